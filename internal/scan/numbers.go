@@ -1,0 +1,136 @@
+package scan
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"strconv"
+	"unsafe"
+)
+
+// Digits reads up to 18 decimal digits at text[at:], and returns their value
+// and the offset after them, which is at if there are none.
+func Digits(text []byte, at int) (value, end int) {
+	if at+8 <= len(text) {
+		// Eight bytes at once: ids vary in length, and a loop would mispredict its exit.
+		word := binary.LittleEndian.Uint64(text[at:]) ^ 0x3030303030303030
+		if others := (word + 0x7676767676767676 | word) & 0x8080808080808080; others != 0 {
+			length := bits.TrailingZeros64(others) >> 3
+			word <<= 64 - 8*uint(length)
+			word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+			word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+			return int(word * (10000<<32 + 1) >> 32), at + length
+		}
+	}
+	for end = at; end < len(text) && end < at+18 && text[end]-'0' < 10; end++ {
+		value = 10*value + int(text[end]-'0')
+	}
+	return value, end
+}
+
+// Whole reads a word that is all digits, and skips the blanks after it.
+func Whole(text []byte, at int) (value, next int, ok bool) {
+	value, end := Digits(text, at)
+	return value, SkipBlanks(text, end), end > at && Ends(text[end])
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22}
+
+// Float reads a finite decimal number at text[at:], correctly rounded, and
+// returns the offset after it, which is at if there is none.
+func Float(text []byte, at int) (value float64, end int) {
+	end = at
+	if end < len(text) && (text[end] == '-' || text[end] == '+') {
+		end++
+	}
+	var mantissa uint64
+	digits, exponent := 0, 0
+	for ; end < len(text) && text[end]-'0' < 10; end++ {
+		mantissa, digits = 10*mantissa+uint64(text[end]-'0'), digits+1
+	}
+	if end < len(text) && text[end] == '.' {
+		for end++; end < len(text) && text[end]-'0' < 10; end++ {
+			mantissa, exponent = 10*mantissa+uint64(text[end]-'0'), exponent-1
+		}
+		digits -= exponent
+	}
+	if digits == 0 {
+		return 0, at
+	}
+	if end+1 < len(text) && text[end]|0x20 == 'e' {
+		start, sign := end+1, 1
+		switch text[start] {
+		case '-':
+			start, sign = start+1, -1
+		case '+':
+			start++
+		}
+		if power, after := Digits(text, start); after > start {
+			exponent, end = exponent+sign*power, after
+		}
+	}
+	// With both operands exact, one multiplication or division rounds correctly.
+	switch exact := digits <= 19 && mantissa <= 1<<53; {
+	case exact && -len(powersOfTen) < exponent && exponent <= 0:
+		value = float64(mantissa) / powersOfTen[-exponent]
+	case exact && 0 < exponent && exponent < len(powersOfTen):
+		value = float64(mantissa) * powersOfTen[exponent]
+	default:
+		value, err := strconv.ParseFloat(unsafe.String(&text[at], end-at), 64)
+		if err != nil {
+			return 0, at
+		}
+		return value, end
+	}
+	if text[at] == '-' {
+		value = -value
+	}
+	return value, end
+}
+
+// Real reads a word that is a finite number, and skips the blanks after it.
+func Real(text []byte, at int) (value float64, next int, ok bool) {
+	value, end := Float(text, at)
+	return value, SkipBlanks(text, end), end > at && Ends(text[end])
+}
+
+// Number parses a whole cell as a finite number.
+func Number(cell []byte) (value float64, ok bool) {
+	value, end := Float(cell, 0)
+	return value, end > 0 && end == len(cell)
+}
+
+// Precision tells how finely the numbers of a text file were printed.
+type Precision struct {
+	Decimals    int // the finest decimal place of any non-zero number: 3 for 0.333 and for 1.25e-1
+	Significant int // the most digits from the first non-zero one on: 3 for 0.0333
+}
+
+// Include widens the precision to cover a number as it was printed.
+func (p *Precision) Include(number []byte) {
+	decimals, significant, fraction := 0, 0, false
+	for at, c := range number {
+		if c|0x20 == 'e' {
+			power, _ := Number(number[at+1:])
+			decimals -= int(max(-400, min(power, 400)))
+			break
+		}
+		if c == '.' || c == ',' {
+			fraction = true
+		} else if c-'0' < 10 {
+			if fraction {
+				decimals++
+			}
+			if c != '0' || significant > 0 {
+				significant++
+			}
+		}
+	}
+	if significant > 0 {
+		p.Merge(Precision{decimals, significant})
+	}
+}
+
+// Merge widens the precision to cover another.
+func (p *Precision) Merge(other Precision) {
+	p.Decimals, p.Significant = max(p.Decimals, other.Decimals), max(p.Significant, other.Significant)
+}

@@ -1,0 +1,127 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/internal/delimited"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/scan"
+)
+
+// FromSheet parses the numbers of a text table, on all cores.
+func FromSheet(sheet *delimited.Sheet, options Options) (*Table, error) {
+	l, err := findLayout(sheet, options)
+	if err != nil {
+		return nil, err
+	}
+	t := l.describe()
+	blocks, _ := l.Blocks(l.rows[0].Start)
+	// A number takes two bytes or more, so empty lines under a wide header reserve no memory.
+	capacity := 0
+	for k, block := range blocks {
+		blocks[k].Before = capacity
+		capacity += min(block.Lines, (block.End-block.Start)/(2*t.Columns)+1)
+	}
+	if err := memory.Check(options.MaxMemory, "the table", float64(len(l.Text))+float64(capacity)*8*float64(l.Width)); err != nil {
+		return nil, err
+	}
+	t.Values = memory.Make[float64](capacity * t.Columns)
+	if l.indexed {
+		t.RowNames = make([]string, capacity)
+	}
+	marks, precisions := make([]delimited.Numbers, len(blocks)), make([]scan.Precision, len(blocks))
+	counts, err := scan.Parse(blocks, func(k int, block scan.Block) (int, error) {
+		var numbers delimited.Numbers
+		var precision scan.Precision
+		rows, row := l.Scan(block.Start, block.End), block.Before
+		for rows.Next() {
+			if err := l.parseRow(rows, &numbers, t.Values[row*t.Columns:]); err != nil {
+				if l.header != nil && slices.EqualFunc(rows.Cells, l.header, bytes.Equal) {
+					continue // files that were joined repeat their header
+				}
+				return 0, err
+			}
+			if l.indexed {
+				t.RowNames[row] = string(rows.Cells[0])
+			}
+			if options.Square {
+				for _, cell := range rows.Cells[l.Width-t.Columns:] {
+					precision.Include(cell)
+				}
+			}
+			row++
+		}
+		marks[k], precisions[k] = numbers, precision
+		return row - block.Before, rows.Err
+	})
+	if err != nil {
+		return nil, err
+	}
+	t.Values, t.RowNames = scan.Pack(t.Values, t.Columns, blocks, counts), scan.Pack(t.RowNames, 1, blocks, counts)
+	if t.Rows = len(t.Values) / t.Columns; t.Rows == 0 {
+		return nil, errNoRows
+	}
+	for _, precision := range precisions {
+		t.Precision.Merge(precision)
+	}
+	if err := l.CheckMarks(marks...); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// describe returns the table without its rows.
+func (l *layout) describe() *Table {
+	t := &Table{Columns: l.Width}
+	if l.titles > 0 {
+		t.Notes = append(t.Notes, "skipped "+scan.Count(l.titles, "title line"))
+	}
+	for _, name := range l.header {
+		t.Header = append(t.Header, string(name))
+	}
+	if l.header != nil {
+		t.Notes = append(t.Notes, "took the first row as a header")
+	}
+	if l.indexed {
+		t.Columns--
+		t.Notes = append(t.Notes, "took the first column as row names")
+		if t.Header != nil {
+			t.Header = t.Header[1:]
+		}
+	}
+	return t
+}
+
+func (l *layout) parseRow(row *delimited.Scanner, numbers *delimited.Numbers, values []float64) error {
+	if len(row.Cells) != l.Width {
+		return scan.Errorf(l.Text, row.Start, "the row has %s where others have %d", scan.Count(len(row.Cells), "cell"), l.Width)
+	}
+	first := 0
+	if l.indexed {
+		first = 1
+	}
+	for k, cell := range row.Cells[first:] {
+		value, ok := numbers.Parse(cell, row.Start)
+		if !ok {
+			value, ok = delimited.Truth(cell)
+		}
+		if !ok {
+			return scan.Errorf(l.Text, row.Start, "%s", l.blame(first+k, cell))
+		}
+		values[k] = value
+	}
+	return nil
+}
+
+func (l *layout) blame(column int, cell []byte) string {
+	name := fmt.Sprintf("cell %d", column+1)
+	if l.header != nil {
+		name = "column " + scan.Quote(l.header[column])
+	}
+	if len(cell) == 0 {
+		return name + " is empty; fill in or drop missing values"
+	}
+	return fmt.Sprintf("%s holds %s, which is not a finite number", name, scan.Quote(cell))
+}

@@ -1,0 +1,183 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/internal/delimited"
+	"github.com/gossipcalc/gossipcalc/internal/scan"
+)
+
+var errNoRows = errors.New("the table has a header but no rows of numbers")
+
+// A layout tells where the numbers of a sheet lie.
+type layout struct {
+	*delimited.Sheet
+	rows    []delimited.Row // the sampled rows of data
+	titles  int
+	header  [][]byte // one cell a column, or nil
+	indexed bool     // column 0 names the rows
+}
+
+func findLayout(sheet *delimited.Sheet, options Options) (*layout, error) {
+	sheet, err := joinDecimalCommas(sheet, options)
+	if err != nil {
+		return nil, err
+	}
+	l := &layout{Sheet: sheet, rows: sheet.Sample}
+	for len(l.rows) > 1 && l.isTitle(l.rows[0], l.rows[1]) {
+		l.rows, l.titles = l.rows[1:], l.titles+1
+	}
+	headed := options.Header == HeaderPresent
+	if options.Header == HeaderAuto {
+		if headed, err = l.startsWithHeader(options); err != nil {
+			return nil, err
+		}
+	}
+	if headed {
+		if err := l.takeHeader(); err != nil {
+			return nil, err
+		}
+	} else if len(l.Legend) == l.Width && options.Header == HeaderAuto && (l.Separator != delimited.Blank || l.Width == 1) {
+		l.header = l.Legend
+	}
+	if l.Width > 1 {
+		l.indexed = l.header != nil && delimited.IsIndex(l.header[0], l.rows) || options.Square && l.namesRows()
+	}
+	return l, nil
+}
+
+// joinDecimalCommas looks again at two columns of digits, which may be one column with decimal commas.
+func joinDecimalCommas(sheet *delimited.Sheet, options Options) (*delimited.Sheet, error) {
+	if sheet.Separator != ',' || sheet.Width != 2 || options.Square {
+		return sheet, nil
+	}
+	named, certain := false, false
+	for k, row := range sheet.Sample {
+		line := bytes.TrimSpace(sheet.Text[row.Start:row.End])
+		switch {
+		case len(row.Cells) == 1 && delimited.IsWord(line) && k+1 < len(sheet.Sample):
+			named = true
+		case !delimited.IsNumber(line):
+			return sheet, nil
+		case len(row.Cells) == 2:
+			certain = certain || len(row.Cells[1]) > 1 && row.Cells[1][0] == '0'
+		}
+	}
+	switch {
+	case certain || named && options.Header == HeaderPresent:
+		return delimited.Split(sheet.Text, ';')
+	case named && options.Header == HeaderAuto:
+		return nil, errors.New("this is either one named column with decimal commas (say --header) or two columns under a title (say --no-header)")
+	}
+	return sheet, nil
+}
+
+// isTitle reports whether a row is text above the header or the data.
+func (l *layout) isTitle(row, next delimited.Row) bool {
+	if !row.Any(delimited.IsWord) {
+		return false
+	}
+	if l.isHeading(next) {
+		return len(row.Cells) != l.Width || !row.Any(delimited.IsNumber) || !delimited.IsWord(l.rows[len(l.rows)-1].Cells[0])
+	}
+	if len(row.Cells) == l.Width || l.lacksIndexName(row, l.rows[1:]) {
+		return false
+	}
+	return len(row.Cells) == 1 || l.Separator == delimited.Blank && delimited.IsWord(row.Cells[0]) && !delimited.IsWord(next.Cells[0])
+}
+
+// isHeading reports whether a row is surely not data, being a header or one more title.
+func (l *layout) isHeading(row delimited.Row) bool {
+	if len(row.Cells) == l.Width && l.Width > 1 && len(row.Cells[0]) == 0 {
+		return true
+	}
+	last := l.rows[len(l.rows)-1]
+	return row.Any(delimited.IsWord) && last.Any(delimited.IsNumber) && (!row.Any(delimited.IsNumber) || len(row.Cells) != l.Width && delimited.IsWord(row.Cells[0]) && !delimited.IsWord(last.Cells[0]))
+}
+
+// lacksIndexName recognises R's header, which has no cell above the row names.
+func (l *layout) lacksIndexName(header delimited.Row, rows []delimited.Row) bool {
+	return len(header.Cells) == l.Width-1 && len(rows) > 0 && l.Separator != ',' &&
+		(delimited.Counts(rows) && l.Text[rows[0].Start] == '"' || delimited.IsWord(rows[0].Cells[0]) && l.Width > 2)
+}
+
+func (l *layout) startsWithHeader(options Options) (bool, error) {
+	first, below := l.rows[0], l.rows[1:]
+	if len(below) == 0 {
+		return first.Any(delimited.IsWord), nil
+	}
+	if len(first.Cells[0]) == 0 && len(first.Cells) > 1 && (options.Square || delimited.NumbersColumns(first.Cells[1:])) || l.lacksIndexName(first, below) {
+		return true, nil
+	}
+	words, numbers := 0, 0
+	for column, cell := range first.Cells {
+		if delimited.IsNumber(cell) {
+			numbers++
+		} else if delimited.IsWord(cell) && column < len(below[0].Cells) && !delimited.IsWord(below[0].Cells[column]) {
+			words++
+		}
+	}
+	switch {
+	case words > 0 && (numbers == 0 || options.Square):
+		return true, nil
+	case words > 0:
+		// pandas keeps the numbers of unnamed columns beside the names of others.
+		if delimited.NumbersColumns(slices.DeleteFunc(slices.Clone(first.Cells), func(cell []byte) bool { return !delimited.IsNumber(cell) })) && numbers > 1 {
+			return true, nil
+		}
+		return false, scan.Errorf(l.Text, first.Start, "the first row mixes text and numbers; if it names the columns, say --header")
+	case options.Square && delimited.IsWord(first.Cells[0]) && len(first.Cells) > 1 && bytes.Equal(first.Cells[1], below[0].Cells[0]):
+		return true, nil
+	case !delimited.NumbersColumns(first.Cells):
+		return false, nil
+	}
+	return l.numberedHeader(options)
+}
+
+// numberedHeader decides whether a first row 0,1,2... is data or pandas's column numbers.
+func (l *layout) numberedHeader(options Options) (bool, error) {
+	expected := options.Rows
+	if options.Square {
+		expected = l.Width
+	}
+	if expected > 0 {
+		return l.CountRows(l.rows[0].End, expected+1) == expected, nil
+	}
+	// pandas prints every float with a point or an exponent, so a bare integer above them is no value.
+	for column := range l.Width {
+		if l.Width > 1 && !slices.ContainsFunc(l.rows[1:], func(row delimited.Row) bool {
+			return column >= len(row.Cells) || !bytes.ContainsAny(row.Cells[column], ".,e")
+		}) {
+			return true, nil
+		}
+	}
+	if l.Width > 3 {
+		return false, scan.Errorf(l.Text, l.rows[0].Start, "the first row, 0 to %d, could be data or column numbers; say --header or --no-header", l.Width-1)
+	}
+	return false, nil
+}
+
+func (l *layout) takeHeader() error {
+	first := l.rows[0]
+	if l.header, l.rows = first.Cells, l.rows[1:]; len(l.rows) == 0 {
+		return errNoRows
+	}
+	if l.lacksIndexName(first, l.rows) {
+		l.header = append([][]byte{nil}, l.header...)
+	}
+	if len(l.header) != l.Width {
+		return scan.Errorf(l.Text, first.Start, "the header has %s, but the rows have %d", scan.Count(len(l.header), "cell"), l.Width)
+	}
+	return nil
+}
+
+// namesRows reports whether the first column of a matrix holds names.
+func (l *layout) namesRows() bool {
+	if !slices.ContainsFunc(l.rows, func(row delimited.Row) bool { return !delimited.IsWord(row.Cells[0]) }) {
+		return true
+	}
+	return l.header != nil && l.CountRows(l.rows[0].Start, l.Width) == l.Width-1 &&
+		slices.ContainsFunc(l.header[1:], func(name []byte) bool { return bytes.Equal(name, l.rows[0].Cells[0]) })
+}

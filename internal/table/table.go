@@ -1,0 +1,98 @@
+// Package table reads a table of numbers from a .npy or CSV file.
+package table
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/gossipcalc/gossipcalc/internal/delimited"
+	"github.com/gossipcalc/gossipcalc/internal/files"
+	"github.com/gossipcalc/gossipcalc/internal/npy"
+	"github.com/gossipcalc/gossipcalc/internal/scan"
+)
+
+// A Table holds finite numbers, in at least one row and one column.
+type Table struct {
+	Rows, Columns int
+	Values        []float64 // row by row
+	Header        []string  // one name a column, or nil
+	RowNames      []string  // the index column, which is not among the values, or nil
+	Notes         []string  // what was done to the input, in plain words
+
+	// Precision is zero for an exact binary type, and is measured in text only under Options.Square.
+	Precision scan.Precision
+}
+
+// Header says whether the first row of a CSV file names the columns.
+type Header = delimited.Header
+
+// The zero Header leaves it to the content.
+const (
+	HeaderAuto    = delimited.HeaderAuto
+	HeaderPresent = delimited.HeaderPresent
+	HeaderAbsent  = delimited.HeaderAbsent
+)
+
+// Options adjust how a table is read. The zero value gives the defaults.
+type Options struct {
+	Header    Header
+	MaxMemory int64
+
+	// Rows, if known, settles whether a first row 0,1,2... is data or the
+	// column numbers that pandas writes. It is not enforced.
+	Rows int
+	// Square does the same for a matrix, and lets a first column of text name the rows.
+	Square bool
+}
+
+// Read reads a .npy array (a vector is one column) or a CSV table.
+func Read(path string, maxMemory int64) (*Table, error) {
+	return ReadWith(path, Options{MaxMemory: maxMemory})
+}
+
+// ReadWith is Read with options.
+func ReadWith(path string, options Options) (*Table, error) {
+	file, err := files.Open(path, options.MaxMemory)
+	if err != nil {
+		return nil, err
+	}
+	t, err := Decode(file, options)
+	return t, file.Wrap(err)
+}
+
+// Decode is ReadWith for an open file. Its errors do not name the file.
+func Decode(file *files.File, options Options) (*Table, error) {
+	switch {
+	case npy.Is(file.Data) || file.Extension() == ".npy":
+		return decodeArray(file.Data, options.MaxMemory)
+	case bytes.HasPrefix(file.Data, []byte("PK\x03\x04")):
+		return nil, errors.New("this is a zip archive, such as .npz or .xlsx; save the table as .npy or .csv")
+	}
+	text, err := file.Text()
+	if err != nil {
+		return nil, err
+	}
+	sheet, err := delimited.Open(text)
+	if err != nil {
+		return nil, err
+	}
+	return FromSheet(sheet, options)
+}
+
+func decodeArray(data []byte, maxMemory int64) (*Table, error) {
+	array, err := npy.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{Rows: 1, Precision: array.Precision()}
+	if t.Values, err = array.Floats(maxMemory); err != nil {
+		return nil, err
+	} else if len(t.Values) == 0 {
+		return nil, errors.New("the array is empty")
+	}
+	if len(array.Shape) > 0 {
+		t.Rows = array.Shape[0]
+	}
+	t.Columns = len(t.Values) / t.Rows
+	return t, nil
+}
