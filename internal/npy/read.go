@@ -24,12 +24,12 @@ func Is(data []byte) bool { return bytes.HasPrefix(data, []byte(magic)) }
 
 // An Array is a view of the bytes of a .npy file.
 type Array struct {
-	Shape []int
+	Shape   []int
+	Fortran bool // the file lists the values column by column
 
 	kind      byte // NumPy's letter: b, i, u or f for numbers, S or U for text
 	size      int  // bytes an element
 	bigEndian bool
-	fortran   bool
 	data      []byte
 }
 
@@ -72,8 +72,8 @@ func (a *Array) parseHeader(header string) error {
 	corrupt := errors.New("the NumPy header is corrupt")
 	dtype, hasType := field("'descr':'", "'")
 	shape, hasShape := field("'shape':(", ")")
-	a.fortran = strings.Contains(header, "'fortran_order':True")
-	if !hasType || !hasShape || len(dtype) < 2 || strings.Count(shape, ",") > 64 || a.fortran == strings.Contains(header, "'fortran_order':False") {
+	a.Fortran = strings.Contains(header, "'fortran_order':True")
+	if !hasType || !hasShape || len(dtype) < 2 || strings.Count(shape, ",") > 64 || a.Fortran == strings.Contains(header, "'fortran_order':False") {
 		return corrupt
 	}
 	for word := range strings.FieldsFuncSeq(shape, func(c rune) bool { return c == ',' || c == 'L' }) {
@@ -126,7 +126,7 @@ func (a *Array) Floats(maxMemory int64) ([]float64, error) {
 	for _, bad := range parallel.Map(rows, max(8, 1<<14/columns), func(lo, hi int) int {
 		block := values[lo*columns : hi*columns]
 		switch {
-		case converted && a.fortran:
+		case converted && a.Fortran:
 			for column := range columns {
 				a.convert(block[column:], columns, column*rows+lo, hi-lo)
 			}
@@ -150,7 +150,7 @@ func (a *Array) Floats(maxMemory int64) ([]float64, error) {
 // view returns the data as it lies, if that is already the layout of a []float64.
 func (a *Array) view() []float64 {
 	start := unsafe.Pointer(&a.data[0])
-	if a.kind != 'f' || a.size != 8 || a.fortran || a.bigEndian || uintptr(start)%8 != 0 || binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
+	if a.kind != 'f' || a.size != 8 || a.Fortran || a.bigEndian || uintptr(start)%8 != 0 || binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
 		return nil
 	}
 	return unsafe.Slice((*float64)(start), len(a.data)/8)

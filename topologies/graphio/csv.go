@@ -1,0 +1,30 @@
+package graphio
+
+import (
+	"fmt"
+
+	"github.com/gossipcalc/gossipcalc/internal/delimited"
+	"github.com/gossipcalc/gossipcalc/internal/files"
+)
+
+// readCSV reads a table of edges, or a square table of numbers as an adjacency matrix.
+func readCSV(d *draft, file *files.File) error {
+	sheet, err := delimited.Open(file.Data)
+	if err != nil {
+		return err
+	}
+	if namedEnds(sheet) >= 0 && d.options.Header != HeaderAbsent {
+		return d.takeSheet(sheet)
+	}
+	t, err := d.squareTable(sheet)
+	switch {
+	case err != nil:
+		return err
+	case t == nil:
+		return d.takeSheet(sheet)
+	case !surelyMatrix(t):
+		return fmt.Errorf("this %d x %[1]d table could be an adjacency matrix or %[1]d edges; say --input-format adjacency or --input-format edgelist", t.Rows)
+	}
+	d.format = "adjacency"
+	return d.takeTable(t)
+}

@@ -1,0 +1,158 @@
+package graphio
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"math/bits"
+	"slices"
+	"strconv"
+
+	"github.com/gossipcalc/gossipcalc/internal/delimited"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
+	"github.com/gossipcalc/gossipcalc/internal/scan"
+)
+
+// errNotIntegers sends a sheet on to takeNames.
+var errNotIntegers = errors.New("not all ids are small integers")
+
+// takeIntegers reads, on all cores and without hashing, a sheet whose ids are
+// integers from 0 to 2^31 that do not leave huge gaps.
+func (d *draft) takeIntegers(s *edgeSheet) error {
+	if cells := s.rows[0].Cells; len(cells) > s.from && smallID(cells[s.from]) < 0 {
+		return errNotIntegers
+	}
+	ends := memory.Make[int32](2 * s.lines)
+	var weights []float64
+	if s.weight >= 0 {
+		weights = memory.Make[float64](s.lines)
+	}
+	largest, marks := make([]int32, len(s.blocks)), make([]delimited.Numbers, len(s.blocks))
+	plain := s.from == 0 && s.to == 1 && weights == nil && bytes.IndexByte(s.Text[s.rows[0].Start:s.rows[0].End], '"') < 0
+	counts, err := scan.Parse(s.blocks, func(k int, block scan.Block) (int, error) {
+		rows, edge := s.Scan(block.Start, block.End), block.Before
+		for rows.End < block.End {
+			if plain {
+				var found int
+				found, rows.End = parsePlainLines(s.Text[:block.End], rows.End, s.Separator, ends[2*edge:])
+				if edge += found; rows.End == block.End {
+					break
+				}
+			}
+			if !rows.Line() {
+				if rows.Err != nil {
+					return 0, rows.Err
+				}
+				continue
+			}
+			from, to, err := s.ends(rows)
+			if err != nil {
+				return 0, err
+			}
+			if ends[2*edge], ends[2*edge+1] = smallID(from), smallID(to); ends[2*edge]|ends[2*edge+1] < 0 {
+				return 0, errNotIntegers
+			}
+			if weights != nil {
+				if weights[edge], err = s.parseWeight(rows, &marks[k]); err != nil {
+					return 0, err
+				}
+			}
+			edge++
+		}
+		if edge > block.Before {
+			largest[k] = slices.Max(ends[2*block.Before : 2*edge])
+		}
+		return edge - block.Before, nil
+	})
+	if err != nil {
+		return err
+	}
+	top := int(slices.Max(largest))
+	if top > 256*s.lines+1<<16 {
+		return errNotIntegers
+	}
+	d.Ends, d.Weights = scan.Pack(ends, 2, s.blocks, counts), scan.Pack(weights, 1, s.blocks, counts)
+	ids := d.closeGaps(top)
+	d.Name = func(node int) string { return strconv.Itoa(int(ids[node])) }
+	return s.CheckMarks(marks...)
+}
+
+// parsePlainLines is the hot loop. It stores the ends of lines "12 345", with any
+// unquoted columns after them, and stops at the first line of another kind.
+func parsePlainLines(text []byte, at int, separator byte, ends []int32) (found, next int) {
+	alternative := separator
+	if separator == delimited.Blank {
+		alternative = '\t'
+	}
+	for at < len(text) {
+		from, gap := scan.Digits(text, at)
+		if gap == at || text[gap] != separator && text[gap] != alternative {
+			break
+		}
+		to, end := scan.Digits(text, gap+1)
+		if end == gap+1 || from|to > math.MaxInt32 || text[at] == '0' && gap > at+1 || text[gap+1] == '0' && end > gap+2 {
+			break
+		}
+		if c := text[end]; c != '\n' {
+			if c != separator && c != alternative {
+				break
+			}
+			for text[end] != '\n' && text[end] != '"' {
+				end++
+			}
+			if text[end] == '"' {
+				break
+			}
+		}
+		ends[2*found], ends[2*found+1] = int32(from), int32(to)
+		found, at = found+1, end+1
+	}
+	return found, at
+}
+
+// smallID returns the value of an id, or -1 if it is too large, has leading zeros to keep, or is no integer.
+func smallID(cell []byte) int32 {
+	id, end := scan.Digits(cell, 0)
+	if end < len(cell) {
+		value, rounded, ok := floatInteger(cell)
+		if !ok || rounded {
+			return -1
+		}
+		id = int(value)
+	}
+	if id < 0 || id > math.MaxInt32 || end > 1 && cell[0] == '0' {
+		return -1
+	}
+	return int32(id)
+}
+
+// closeGaps renumbers the ids in Ends, which run up to top, as 0, 1, 2... in
+// the same order, and returns the id of each node.
+func (d *draft) closeGaps(top int) (ids []int32) {
+	used := make([]uint64, top/64+1)
+	for _, id := range d.Ends {
+		if bit := uint64(1) << (id & 63); used[id>>6]&bit == 0 {
+			used[id>>6] |= bit
+		}
+	}
+	before := make([]int32, len(used))
+	d.Nodes = 0
+	for k, word := range used {
+		before[k], d.Nodes = int32(d.Nodes), d.Nodes+bits.OnesCount64(word)
+	}
+	ids = memory.Make[int32](d.Nodes)[:0]
+	for k, word := range used {
+		for ; word != 0; word &= word - 1 {
+			ids = append(ids, int32(64*k+bits.TrailingZeros64(word)))
+		}
+	}
+	if d.Nodes <= top {
+		parallel.Ranges(len(d.Ends), 1<<16, func(lo, hi int) {
+			for k, id := range d.Ends[lo:hi] {
+				d.Ends[lo+k] = before[id>>6] + int32(bits.OnesCount64(used[id>>6]&(1<<(id&63)-1)))
+			}
+		})
+	}
+	return ids
+}

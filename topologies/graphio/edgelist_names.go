@@ -1,0 +1,143 @@
+package graphio
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+
+	"github.com/gossipcalc/gossipcalc/internal/delimited"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/scan"
+)
+
+// takeNames reads a sheet whose ids are any text. Since any text will do, it
+// looks hard for signs that the text is not what the user meant.
+func (d *draft) takeNames(s *edgeSheet) error {
+	if err := memory.Check(d.options.MaxMemory, "the graph", 2*float64(len(s.Text))+100*float64(s.lines)); err != nil {
+		return err
+	}
+	var nodes roster
+	var numbers delimited.Numbers
+	var firstSeen []int // the offset of the row that brought each node
+	d.Ends = memory.Make[int32](2 * s.lines)[:0]
+	rows, marked := s.Scan(s.rows[0].Start, len(s.Text)), -1
+	for rows.Next() {
+		if s.header != nil && slices.EqualFunc(rows.Cells, s.header, bytes.Equal) {
+			continue // files that were joined repeat their header
+		}
+		from, to, err := s.ends(rows)
+		if err != nil {
+			return err
+		}
+		if !d.insists() && s.looksSplit(rows.Cells) {
+			return scan.Errorf(s.Text, rows.Start, "the row has %d cells, so a name may have been split; put names in double quotes or, to ignore the extra cells, say --input-format edgelist", len(rows.Cells))
+		}
+		weight := 1.0
+		if s.weight >= 0 {
+			if weight, err = s.parseWeight(rows, &numbers); err != nil {
+				return err
+			}
+		}
+		d.add(nodes.node(from), nodes.node(to), weight)
+		for len(firstSeen) < len(nodes.names) {
+			firstSeen = append(firstSeen, rows.Start)
+		}
+		if (to[0] == '#' || to[0] == '%') && bytes.IndexByte(s.Text[rows.Start:rows.End], '"') < 0 {
+			marked = rows.Start
+		}
+	}
+	if rows.Err != nil {
+		return rows.Err
+	} else if len(d.Ends) == 0 {
+		return errNoEdges
+	}
+	if marked >= 0 && (rows.Comment != nil || s.Legend != nil) {
+		return scan.Errorf(s.Text, marked, "a name starts with # or %%, as comments do, so lines may have been lost; put names in double quotes")
+	}
+	names, err := d.mergeSpellings(s, nodes.names, firstSeen)
+	if err != nil {
+		return err
+	}
+	d.nameNodes(names)
+	return s.CheckMarks(numbers)
+}
+
+// looksSplit reports whether a row has more cells than it should, as when a name holds the separator.
+func (s *edgeSheet) looksSplit(cells [][]byte) bool {
+	if s.Separator != delimited.Blank && len(s.header) > 1 {
+		return len(cells) > max(len(s.header), s.Width) || len(cells) > len(s.header) && delimited.IsWord(cells[len(cells)-1])
+	}
+	if endsWithDictionary(cells) {
+		return len(cells) > 3
+	}
+	// Without a header, nothing says that words after the first two are not parts of names.
+	if s.Separator == delimited.Blank && len(s.header) != len(cells) && len(cells) > 2 {
+		if delimited.IsWord(cells[2]) && delimited.IsWord(cells[0]) {
+			return true
+		}
+	}
+	return len(cells) > s.Width && delimited.IsWord(cells[2%len(cells)]) && s.Width > 1
+}
+
+// mergeSpellings makes one node of 7, 07 and 7.0 if all ids are integers, and refuses stray text among them.
+func (d *draft) mergeSpellings(s *edgeSheet, names []string, firstSeen []int) ([]string, error) {
+	var values roster
+	var kept []string
+	var others []int32
+	merged := make([]int32, len(names))
+	for node, name := range names {
+		value, ok := plainInteger(name)
+		if !ok {
+			number, rounded, whole := floatInteger([]byte(name))
+			if rounded && len(others) == 0 && !slices.ContainsFunc(names, func(name string) bool { return delimited.IsWord([]byte(name)) }) {
+				return nil, scan.Errorf(s.Text, firstSeen[node], "the id %s has been rounded, so nodes may have run together; save ids as text or as integers", scan.Quote(name))
+			}
+			if !whole || rounded {
+				others = append(others, int32(node))
+				continue
+			}
+			value = strconv.FormatInt(number, 10)
+			name = value
+		}
+		if merged[node] = values.node([]byte(value)); int(merged[node]) == len(kept) {
+			kept = append(kept, name)
+		}
+	}
+	if len(others) > 0 {
+		return names, d.refuseStrays(s, names, others, firstSeen)
+	}
+	d.renumber(merged)
+	return kept, nil
+}
+
+// refuseStrays looks at the ids that are not integers.
+func (d *draft) refuseStrays(s *edgeSheet, names []string, others []int32, firstSeen []int) error {
+	numbered := len(others) < len(names)
+	words := slices.ContainsFunc(others, func(node int32) bool { return delimited.IsWord([]byte(names[node])) })
+	for _, node := range others {
+		name := []byte(names[node])
+		switch last := name[len(name)-1]; {
+		case !words && delimited.IsMissing(name):
+			return scan.Errorf(s.Text, firstSeen[node], "%s stands where the id of a node should be", scan.Quote(name))
+		case numbered && (last == ';' || last == ',') && delimited.IsNumber(name[:len(name)-1]),
+			s.Separator == delimited.Blank && (last == ';' || last == ',' || string(name) == "--" || string(name) == "->"),
+			numbered && bytes.ContainsAny(name, " \t") && len(bytes.Trim(name, "0123456789 \t")) == 0:
+			return scan.Errorf(s.Text, firstSeen[node], "%s is no name of a node; use one separator throughout, and only between cells", scan.Quote(name))
+		case numbered && bytes.IndexByte(name, ':') > 0 && len(bytes.Trim(name, "0123456789:.+-e")) == 0 && s.Separator == delimited.Blank && !d.insists():
+			return scan.Errorf(s.Text, firstSeen[node], "%s looks like LIBSVM data, not a node; if it is one, say --input-format edgelist", scan.Quote(name))
+		}
+	}
+	// One row of text among many of numbers is a footer or a second header.
+	if at := firstSeen[others[0]]; numbered && len(others) <= 2 && firstSeen[others[len(others)-1]] == at && len(d.Ends) > 6 && !d.insists() && at != s.rows[0].Start {
+		mentions := 0
+		for _, end := range d.Ends {
+			if slices.Contains(others, end) {
+				mentions++
+			}
+		}
+		if mentions == len(others) {
+			return scan.Errorf(s.Text, at, "%s is the only text among numbered nodes; remove the line or, if it is an edge, say --input-format edgelist", scan.Quote(names[others[0]]))
+		}
+	}
+	return nil
+}
