@@ -1,0 +1,95 @@
+// Dense generates the matrix product kernel of package internal/dense.
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A tile of 6 rows and 2 vectors takes 12 of the 16 registers, which leaves
+// 2 for a row of b and 2 for entries of a.
+const (
+	tileRows    = 6
+	tileVectors = 2
+	vectorBytes = 32
+)
+
+type tile [tileRows][tileVectors]reg.VecVirtual
+
+func main() {
+	build.ConstraintExpr("!purego")
+	build.TEXT("addTileAVX2", build.NOSPLIT, "func(c *float64, cStride int, alpha float64, a *float64, aStride, rows int, b *float64, depth int)")
+	build.Pragma("noescape")
+	build.Doc("addTileAVX2 is addTileGo for a depth of at least 1.")
+	forEachRowOfC(func(_ int, row operand.Mem) {
+		build.PREFETCHT0(row)
+		build.PREFETCHT0(row.Offset(tileVectors*vectorBytes - 8))
+	})
+	sums := multiply(rowsOfA())
+	alpha := build.YMM()
+	build.VBROADCASTSD(build.Load(build.Param("alpha"), build.XMM()), alpha)
+	forEachRowOfC(func(i int, row operand.Mem) {
+		for v, sum := range sums[i] {
+			build.VFMADD213PD(row.Offset(v*vectorBytes), alpha, sum)
+			build.VMOVUPD(sum, row.Offset(v*vectorBytes))
+		}
+	})
+	build.VZEROUPPER()
+	build.RET()
+	build.Generate()
+}
+
+func load(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
+
+func forEachRowOfC(body func(i int, row operand.Mem)) {
+	c, stride := load("c"), load("cStride")
+	for i := range tileRows {
+		if i > 0 {
+			build.LEAQ(operand.Mem{Base: c, Index: stride, Scale: 8}, c)
+		}
+		body(i, operand.Mem{Base: c})
+	}
+}
+
+// rowsOfA points rows past the last at the first, so that nothing outside a is read.
+func rowsOfA() (starts [tileRows]reg.Register) {
+	stride, rows := load("aStride"), load("rows")
+	starts[0] = load("a")
+	for i := 1; i < tileRows; i++ {
+		starts[i] = build.GP64()
+		build.LEAQ(operand.Mem{Base: starts[i-1], Index: stride, Scale: 8}, starts[i])
+		build.CMPQ(rows, operand.U8(i))
+		build.CMOVQLE(starts[0], starts[i])
+	}
+	return starts
+}
+
+func multiply(a [tileRows]reg.Register) (sums tile) {
+	for i := range sums {
+		for v := range sums[i] {
+			sums[i][v] = build.YMM()
+			build.VXORPD(sums[i][v], sums[i][v], sums[i][v])
+		}
+	}
+	b, depth, k := load("b"), load("depth"), build.GP64()
+	build.XORQ(k, k)
+	build.Label("loop")
+	var rowOfB [tileVectors]reg.VecVirtual
+	for v := range rowOfB {
+		rowOfB[v] = build.YMM()
+		build.VMOVUPD(operand.Mem{Base: b, Disp: v * vectorBytes}, rowOfB[v])
+	}
+	for i := range sums {
+		entry := build.YMM()
+		build.VBROADCASTSD(operand.Mem{Base: a[i], Index: k, Scale: 8}, entry)
+		for v, sum := range sums[i] {
+			build.VFMADD231PD(rowOfB[v], entry, sum)
+		}
+	}
+	build.ADDQ(operand.U8(tileVectors*vectorBytes), b)
+	build.INCQ(k)
+	build.CMPQ(k, depth)
+	build.JLT(operand.LabelRef("loop"))
+	return sums
+}
