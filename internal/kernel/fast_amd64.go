@@ -1,0 +1,52 @@
+//go:build amd64 && !purego
+
+package kernel
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+// Each function below does what the assembly can and tells how far it got.
+
+func (m *Sliced) relaxFast(dst, x, prev []float64, lo, hi, width int, c Coefficients) (Sums, int) {
+	if !hasAVX2 {
+		return Sums{}, lo
+	}
+	var sums [3]float64
+	coefficients := [3]float64{c.Keep, c.Momentum, c.Step}
+	columns, weights := unsafe.SliceData(m.Columns), unsafe.SliceData(m.Weights)
+	if width == 1 {
+		hi -= hi % Lanes
+		relaxVectorAVX2(&dst[0], &x[0], &prev[0], &m.Starts[0], columns, weights, lo, hi, width, &coefficients, &sums)
+	} else {
+		relaxBlockAVX2(&dst[0], &x[0], &prev[0], &m.Starts[0], columns, weights, lo, hi, width, &coefficients, &sums)
+	}
+	return Sums{sums[0], sums[1], sums[2]}, hi
+}
+
+func addScaledFast(y, x []float64, scale, shift float64) (sums Sums, done int) {
+	n := len(y) &^ 7
+	if !hasAVX2 || n == 0 {
+		return Sums{}, 0
+	}
+	sums.Squares, sums.Total = addScaledAVX2(&y[0], &x[0], n, scale, shift)
+	return sums, n
+}
+
+func gramFast(out *Square, x, y []float64) bool {
+	if hasAVX2 && len(x) >= Block {
+		gramAVX2(out, &x[0], &y[0], len(x)&^(Block-1))
+	}
+	return hasAVX2
+}
+
+func combineFast(dst, base, x []float64, keep float64, c *Square) bool {
+	if hasAVX2 && len(dst) >= Block {
+		combineAVX2(&dst[0], &base[0], &x[0], len(dst)&^(Block-1), keep, c)
+	}
+	return hasAVX2
+}

@@ -1,0 +1,13 @@
+//go:build !amd64 || purego
+
+package kernel
+
+func (*Sliced) relaxFast(_, _, _ []float64, lo, _, _ int, _ Coefficients) (Sums, int) {
+	return Sums{}, lo
+}
+
+func addScaledFast(_, _ []float64, _, _ float64) (Sums, int) { return Sums{}, 0 }
+
+func gramFast(*Square, []float64, []float64) bool { return false }
+
+func combineFast(_, _, _ []float64, _ float64, _ *Square) bool { return false }

@@ -1,0 +1,105 @@
+// Command sparse writes the AVX2 assembly of package kernel.
+package main
+
+import (
+	"fmt"
+
+	b "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func main() {
+	b.ConstraintExpr("amd64,!purego")
+	relaxVector()
+	relaxBlock()
+	addScaled()
+	gram()
+	combine()
+	b.Generate()
+}
+
+func function(name, signature string) {
+	b.TEXT(name, b.NOSPLIT, signature)
+	b.Pragma("noescape")
+}
+
+func argument(name string) reg.Register { return b.Load(b.Param(name), b.GP64()) }
+
+func at(base reg.Register, offset int) operand.Mem { return operand.Mem{Base: base, Disp: offset} }
+
+func indexed(base, index reg.Register, scale uint8, offset int) operand.Mem {
+	return operand.Mem{Base: base, Index: index, Scale: scale, Disp: offset}
+}
+
+func zero() reg.VecVirtual {
+	v := b.YMM()
+	b.VXORPD(v, v, v)
+	return v
+}
+
+func broadcast(from operand.Op) reg.VecVirtual {
+	v := b.YMM()
+	b.VBROADCASTSD(from, v)
+	return v
+}
+
+func copyOf(r reg.Register) reg.Register {
+	c := b.GP64()
+	b.MOVQ(r, c)
+	return c
+}
+
+// load reads 1, 2 or 4 values and zeroes the other lanes.
+func load(from operand.Mem, values int) reg.VecVirtual {
+	v := b.YMM()
+	switch values {
+	case 1:
+		b.VMOVSD(from, v.AsX())
+	case 2:
+		b.VMOVUPD(from, v.AsX())
+	default:
+		b.VMOVUPD(from, v)
+	}
+	return v
+}
+
+func store(v reg.VecVirtual, to operand.Mem, values int) {
+	switch values {
+	case 1:
+		b.VMOVSD(v.AsX(), to)
+	case 2:
+		b.VMOVUPD(v.AsX(), to)
+	default:
+		b.VMOVUPD(v, to)
+	}
+}
+
+// total adds the lanes of v into its lowest.
+func total(v reg.VecVirtual) reg.Register {
+	high := b.XMM()
+	b.VEXTRACTF128(operand.U8(1), v, high)
+	b.VADDPD(high, v.AsX(), high)
+	b.VHADDPD(high, high, high)
+	return high
+}
+
+var loops int
+
+// while repeats body for as long as left < right.
+func while(left, right operand.Op, body func()) {
+	loops++
+	top, done := fmt.Sprint("loop", loops), fmt.Sprint("done", loops)
+	b.CMPQ(left, right)
+	b.JGE(operand.LabelRef(done))
+	b.Label(top)
+	body()
+	b.CMPQ(left, right)
+	b.JLT(operand.LabelRef(top))
+	b.Label(done)
+}
+
+func leave() {
+	b.VZEROUPPER()
+	b.RET()
+}

@@ -1,0 +1,149 @@
+package main
+
+import (
+	b "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const relaxSignature = "func(dst, x, prev *float64, starts *int, columns *int32, weights *float64, lo, hi, width int, c, sums *[3]float64)"
+
+// update is what both products do with a finished piece of A x.
+type update struct {
+	coefficients      operand.Mem // a copy on the stack, four lanes each
+	squares, dot, sum reg.VecVirtual
+}
+
+func newUpdate() update {
+	u := update{coefficients: b.AllocLocal(96), squares: zero(), dot: zero(), sum: zero()}
+	c := argument("c")
+	for k := range 3 {
+		b.VMOVUPD(broadcast(at(c, 8*k)), u.coefficients.Offset(32*k))
+	}
+	return u
+}
+
+func (u update) apply(dst, prev operand.Mem, x, product reg.VecVirtual, values int) {
+	out := load(prev, values)
+	b.VSUBPD(out, x, out)
+	b.VMULPD(u.coefficients.Offset(32), out, out)
+	b.VFNMADD231PD(u.coefficients.Offset(64), product, out)
+	b.VFMADD231PD(u.coefficients, x, out)
+	store(out, dst, values)
+	b.VFMADD231PD(out, out, u.squares)
+	b.VFMADD231PD(out, x, u.dot)
+	b.VADDPD(out, u.sum, u.sum)
+}
+
+func (u update) finish() {
+	sums := argument("sums")
+	for k, v := range []reg.VecVirtual{u.squares, u.dot, u.sum} {
+		b.VMOVSD(total(v), at(sums, 8*k))
+	}
+	leave()
+}
+
+// gather reads x at four indices. Single loads beat the gather instruction on
+// AMD processors, and on Intel ones with the Downfall microcode.
+func gather(x reg.Register, indices operand.Mem) reg.VecVirtual {
+	halves := [2]reg.VecVirtual{b.YMM(), b.YMM()}
+	for h, half := range halves {
+		first, second := b.GP64(), b.GP64()
+		b.MOVQ(indices.Offset(8*h), second)
+		b.MOVL(second.As32(), first.As32())
+		b.SHRQ(operand.U8(32), second)
+		b.VMOVSD(indexed(x, first, 8, 0), half.AsX())
+		b.VMOVHPD(indexed(x, second, 8, 0), half.AsX(), half.AsX())
+	}
+	b.VINSERTF128(operand.U8(1), halves[1].AsX(), halves[0], halves[0])
+	return halves[0]
+}
+
+// relaxVector takes the eight rows of a slice at once, one in each lane.
+func relaxVector() {
+	function("relaxVectorAVX2", relaxSignature)
+	u := newUpdate()
+	dst, x, prev := argument("dst"), argument("x"), argument("prev")
+	starts, columns, weights := argument("starts"), argument("columns"), argument("weights")
+	row, hi := argument("lo"), argument("hi")
+	entry, end := b.GP64(), b.GP64()
+	while(row, hi, func() {
+		b.MOVQ(indexed(starts, row, 1, 0), entry) // 8 bytes a slice of 8 rows
+		b.MOVQ(indexed(starts, row, 1, 8), end)
+		own := [2]reg.VecVirtual{load(indexed(x, row, 8, 0), 4), load(indexed(x, row, 8, 32), 4)}
+		product := [2]reg.VecVirtual{zero(), zero()}
+		while(entry, end, func() {
+			for h := range 2 {
+				difference := gather(x, indexed(columns, entry, 4, 16*h))
+				b.VSUBPD(difference, own[h], difference)
+				b.VFMADD231PD(indexed(weights, entry, 8, 32*h), difference, product[h])
+			}
+			b.ADDQ(operand.U8(8), entry)
+		})
+		for h := range 2 {
+			u.apply(indexed(dst, row, 8, 32*h), indexed(prev, row, 8, 32*h), own[h], product[h], 4)
+		}
+		b.ADDQ(operand.U8(8), row)
+	})
+	u.finish()
+}
+
+// relaxBlock takes one row at a time, with its columns across the lanes.
+func relaxBlock() {
+	function("relaxBlockAVX2", relaxSignature)
+	u := newUpdate()
+	columns, weights := argument("columns"), argument("weights")
+	row, width := argument("lo"), argument("width")
+	hi := b.AllocLocal(8)
+	b.MOVQ(argument("hi"), hi)
+	position := copyOf(row) // of the next value in dst, x and prev
+	b.IMULQ(width, position)
+	while(row, hi, func() {
+		first, end := copyOf(row), b.GP64()
+		b.ANDQ(operand.I8(-8), first)
+		b.ADDQ(argument("starts"), first)
+		b.MOVQ(at(first, 8), end)
+		b.MOVQ(at(first, 0), first)
+		lane := copyOf(row)
+		b.ANDQ(operand.U8(7), lane)
+		b.ADDQ(lane, first)
+		shifted, left := argument("x"), copyOf(width)
+		b.NEGQ(left) // counts up to 0
+		for _, span := range []int{16, 8, 4, 2, 1} {
+			while(left, operand.I8(1-span), func() {
+				values, vectors := min(span, 4), max(span/4, 1)
+				var own, product []reg.VecVirtual
+				x := argument("x")
+				for v := range vectors {
+					own, product = append(own, load(indexed(x, position, 8, 32*v), values)), append(product, zero())
+				}
+				entry := copyOf(first)
+				while(entry, end, func() {
+					neighbor := b.GP64()
+					b.MOVL(indexed(columns, entry, 4, 0), neighbor.As32())
+					b.IMULQ(width, neighbor)
+					weight := broadcast(indexed(weights, entry, 8, 0))
+					for v := range vectors {
+						var other operand.Op = indexed(shifted, neighbor, 8, 32*v)
+						if values < 4 {
+							other = load(indexed(shifted, neighbor, 8, 0), values)
+						}
+						difference := b.YMM()
+						b.VSUBPD(other, own[v], difference)
+						b.VFMADD231PD(weight, difference, product[v])
+					}
+					b.ADDQ(operand.U8(8), entry)
+				})
+				dst, prev := argument("dst"), argument("prev")
+				for v := range vectors {
+					u.apply(indexed(dst, position, 8, 32*v), indexed(prev, position, 8, 32*v), own[v], product[v], values)
+				}
+				b.ADDQ(operand.U32(8*span), shifted)
+				b.ADDQ(operand.U8(span), position)
+				b.ADDQ(operand.U8(span), left)
+			})
+		}
+		b.INCQ(row)
+	})
+	u.finish()
+}

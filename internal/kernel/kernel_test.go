@@ -1,0 +1,77 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// fenced returns random values between NaNs, which spoil any result that reads past the ends.
+func fenced(t *testing.T, rng *rand.Rand, n int) []float64 {
+	const fence = 32
+	all := slices.Repeat([]float64{math.NaN()}, n+2*fence)
+	for i := range n {
+		all[fence+i] = rng.NormFloat64()
+	}
+	t.Cleanup(func() {
+		if floats.Count(math.IsNaN, all) != 2*fence {
+			t.Errorf("a kernel wrote outside %d values, or read outside them", n)
+		}
+	})
+	return all[fence : fence+n : fence+n]
+}
+
+func TestRelaxMatchesItsTwin(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for _, rows := range []int{1, 7, 8, 9, 43} {
+		m := Sliced{Rows: rows, Starts: []int{0}}
+		for range (rows + Lanes - 1) / Lanes {
+			for range Lanes * rng.IntN(5) {
+				m.Columns, m.Weights = append(m.Columns, rng.Int32N(int32(rows))), append(m.Weights, rng.Float64())
+			}
+			m.Starts = append(m.Starts, len(m.Columns))
+		}
+		for width := 1; width <= 49; width++ {
+			x, prev, c := fenced(t, rng, rows*width), fenced(t, rng, rows*width), Coefficients{0.9, 0.4, 0.7}
+			lo := Lanes * rng.IntN(rows/Lanes+1)
+			want := slices.Clone(prev)
+			wantSums := m.relaxGo(want, x, want, lo, rows, width, c)
+			sums := m.Relax(prev, x, prev, lo, rows, c)
+			if !floats.EqualApprox(prev, want, 1e-13) ||
+				!floats.EqualApprox([]float64{sums.Squares, sums.Dot, sums.Total}, []float64{wantSums.Squares, wantSums.Dot, wantSums.Total}, 1e-11) {
+				t.Fatalf("%d rows of width %d from row %d: sums %v, want %v", rows, width, lo, sums, wantSums)
+			}
+		}
+	}
+}
+
+func TestVectorKernelsMatchTheirTwins(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	for n := range 40 {
+		x, y := fenced(t, rng, n), fenced(t, rng, n)
+		want := slices.Clone(y)
+		if got, sums := AddScaled(y, x, 0.3, -2), addScaledGo(want, x, 0.3, -2); math.Abs(got.Squares-sums.Squares)+math.Abs(got.Total-sums.Total) > 1e-11 || !floats.EqualApprox(y, want, 1e-14) {
+			t.Errorf("AddScaled of %d values: sums %v, want %v", n, got, sums)
+		}
+
+		x, y = fenced(t, rng, Block*n), fenced(t, rng, Block*n)
+		gram, wantGram := Square{{1}}, Square{{1}}
+		Gram(&gram, x, y)
+		gramGo(&wantGram, x, y)
+		for k := range gram {
+			if !floats.EqualApprox(gram[k][:], wantGram[k][:], 1e-12) {
+				t.Errorf("Gram of %d rows = %v, want %v", n, gram, wantGram)
+			}
+		}
+
+		want = slices.Clone(x)
+		Combine(x, y, x, 0.5, &gram)
+		combineGo(want, y, want, 0.5, &gram)
+		if !floats.EqualApprox(x, want, 1e-12) {
+			t.Errorf("Combine of %d rows = %v, want %v", n, x, want)
+		}
+	}
+}

@@ -1,0 +1,24 @@
+package matrix
+
+// Center subtracts from each column of a state its mean, which it leaves in
+// means, and returns the squared norm of the result. There are len(means) columns.
+func Center(state, means []float64) (squares float64) {
+	columns := len(means)
+	clear(means)
+	for row := 0; row < len(state); row += columns {
+		for c, value := range state[row : row+columns] {
+			means[c] += value
+		}
+	}
+	for c := range means {
+		means[c] /= float64(len(state) / columns)
+	}
+	for row := 0; row < len(state); row += columns {
+		values := state[row : row+columns]
+		for c, mean := range means {
+			values[c] -= mean
+			squares += values[c] * values[c]
+		}
+	}
+	return squares
+}

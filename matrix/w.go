@@ -1,0 +1,142 @@
+// Package matrix holds the gossip matrix W of a network: the rules that choose
+// its weights, conversions to and from other matrix types, and the fast product.
+//
+// W is kept as the weights of A = I − W, so that constants map to exactly 0 and
+// small eigengaps keep their digits.
+package matrix
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/sliced"
+	"github.com/gossipcalc/gossipcalc/topologies"
+	"gonum.org/v1/gonum/floats"
+)
+
+// W is a symmetric matrix whose rows sum to 1, with off-diagonal entries only on
+// the edges of a graph. It never changes, and is safe for concurrent use.
+type W struct {
+	graph   *topologies.Graph
+	weights []float64 // one an entry of the graph's adjacency lists
+
+	layout    sync.Once
+	laplacian *Laplacian
+}
+
+var errDirected = errors.New("symmetric weights need an undirected graph")
+
+// FromEdgeWeights returns the W with the given weights, one for each edge in
+// the order of g.All. They may be negative. The diagonal completes each row.
+// Edges of weight 0 are left out of its graph.
+func FromEdgeWeights(g *topologies.Graph, weights []float64) (*W, error) {
+	if g.Directed() {
+		return nil, errDirected
+	}
+	if len(weights) != g.Edges() {
+		return nil, fmt.Errorf("%d weights were given for %d edges", len(weights), g.Edges())
+	}
+	if slices.Contains(weights, 0) {
+		return withoutZeros(g, weights)
+	}
+	offsets, neighbors, _ := g.Adjacency()
+	w := &W{graph: g, weights: memory.Make[float64](len(neighbors))}
+	// Edges come in order, so each row is filled from left to right.
+	next := slices.Clone(offsets)
+	for edge := range g.All() {
+		weight := weights[0]
+		if math.IsNaN(weight) || math.IsInf(weight, 0) {
+			return nil, fmt.Errorf("the edge between %q and %q has weight %g", g.Name(edge.From), g.Name(edge.To), weight)
+		}
+		w.weights[next[edge.From]], w.weights[next[edge.To]] = weight, weight
+		next[edge.From]++
+		next[edge.To]++
+		weights = weights[1:]
+	}
+	return w, nil
+}
+
+func withoutZeros(g *topologies.Graph, weights []float64) (*W, error) {
+	list := topologies.EdgeList{Nodes: g.Nodes(), Name: g.Name}
+	var kept []float64
+	for edge := range g.All() {
+		if weights[0] != 0 {
+			list.Add(edge.From, edge.To)
+			kept = append(kept, weights[0])
+		}
+		weights = weights[1:]
+	}
+	used, err := list.Graph()
+	if err != nil {
+		return nil, err
+	}
+	return FromEdgeWeights(used, kept)
+}
+
+// Graph returns the graph that W is defined on.
+func (w *W) Graph() *topologies.Graph { return w.graph }
+
+// Nodes returns the order of the matrix.
+func (w *W) Nodes() int { return w.graph.Nodes() }
+
+// Row returns a node's neighbours, in increasing order, and its weights for
+// them. The caller must not modify either.
+func (w *W) Row(node int) (neighbors []int32, weights []float64) {
+	offsets, _, _ := w.graph.Adjacency()
+	return w.graph.Neighbors(node), w.weights[offsets[node]:offsets[node+1]]
+}
+
+// Diagonal returns the weight that a node keeps for itself. It is exactly 0
+// where the node's other weights sum to 1 but for rounding.
+func (w *W) Diagonal(node int) float64 {
+	_, weights := w.Row(node)
+	if kept := 1 - floats.SumCompensated(weights); math.Abs(kept) > 0x1p-51 {
+		return kept
+	}
+	return 0
+}
+
+// NonNegative reports whether no entry is negative, so that W is a Markov chain.
+func (w *W) NonNegative() bool {
+	for node := range w.Nodes() {
+		if w.Diagonal(node) < 0 {
+			return false
+		}
+	}
+	return len(w.weights) == 0 || slices.Min(w.weights) >= 0
+}
+
+// Periodic reports whether some component is bipartite with a zero diagonal.
+// Then −1 is an eigenvalue, and plain gossip flips between the two sides for ever.
+func (w *W) Periodic() bool {
+	search := w.graph.Search()
+	breaksPeriod := func(node int32) bool {
+		sameSide := func(neighbor int32) bool { return search.Depth[neighbor] == search.Depth[node] }
+		return w.Diagonal(int(node)) != 0 || slices.ContainsFunc(w.graph.Neighbors(int(node)), sameSide)
+	}
+	for c := range w.graph.Components() {
+		if !slices.ContainsFunc(search.Order[search.Starts[c]:search.Starts[c+1]], breaksPeriod) {
+			return true
+		}
+	}
+	return false
+}
+
+// Scaled returns I − factor·(I − W), which has every edge weight multiplied by factor.
+func (w *W) Scaled(factor float64) *W {
+	return &W{graph: w.graph, weights: floats.ScaleTo(memory.Make[float64](len(w.weights)), factor, w.weights)}
+}
+
+// Laplacian returns A = I − W, laid out for fast products on first use.
+func (w *W) Laplacian() *Laplacian {
+	w.layout.Do(func() {
+		offsets, neighbors, _ := w.graph.Adjacency()
+		rows := sliced.Rows{Offsets: offsets, Columns: neighbors, Weights: w.weights}
+		w.laplacian = (*Laplacian)(sliced.New(rows, w.graph.Search().Order))
+	})
+	return w.laplacian
+}
