@@ -1,0 +1,109 @@
+package averaging
+
+import (
+	"math"
+
+	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/chebyshev"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/matrix"
+	"gonum.org/v1/gonum/mat"
+)
+
+// A Recurrence gives the coefficients of round t = 1, 2, .. of
+//
+//	x_t = x_{t−1} + Momentum·(x_{t−1} − x_{t−2}) − Step·A x_{t−1},   x_{−1} = x_0.
+//
+// Keep must be 1, which conserves the mean.
+type Recurrence func(t int) matrix.Coefficients
+
+// Plain is gossip itself: x_t = W x_{t−1}.
+// See Boyd, Ghosh, Prabhakar and Shah, IEEE Trans. Information Theory 52(6), 2006.
+func Plain() Recurrence {
+	return func(int) matrix.Coefficients { return matrix.Coefficients{Keep: 1, Step: 1} }
+}
+
+// Chebyshev has the least worst-case error of any polynomial method, for eigenvalues of A in the interval.
+// See Arioli and Scott, Numerical Algorithms 66(3), 2014.
+func Chebyshev(interval chebyshev.Interval) Recurrence {
+	return func(t int) matrix.Coefficients { return interval.Round(interval.Omega(t)) }
+}
+
+// ShiftRegister is Chebyshev with its limiting momentum from the second round on: the heavy ball.
+// See Cao, Spielman and Yeh, Allerton 2006.
+func ShiftRegister(interval chebyshev.Interval) Recurrence {
+	first, rest := interval.Round(1), interval.Round(interval.OmegaLimit())
+	return func(t int) matrix.Coefficients {
+		if t == 1 {
+			return first
+		}
+		return rest
+	}
+}
+
+// Gossip runs a Recurrence. It implements algorithms.Method, and an iteration is one product.
+type Gossip struct {
+	network    matrix.Schedule
+	operator   matrix.Operator // of the latest round
+	recurrence Recurrence
+	start      *Start
+	x, prev    []float64
+	round      int
+	err        float64
+	cost       algorithms.Cost
+
+	centredAt float64 // the error when the mean was last removed
+	means     []float64
+}
+
+// NewGossip starts a recurrence on a network. Only Plain is sure to converge on one that changes.
+func NewGossip(network matrix.Schedule, recurrence Recurrence, start *Start) *Gossip {
+	g := &Gossip{network: network, operator: network.At(0), recurrence: recurrence, start: start, means: make([]float64, start.Columns())}
+	g.x, g.prev = memory.Make[float64](len(start.deviation)), memory.Make[float64](len(start.deviation))
+	copy(g.x, start.deviation)
+	copy(g.prev, start.deviation)
+	if !start.Constant() {
+		g.err, g.centredAt = 1, 1
+	}
+	return g
+}
+
+// Advance implements algorithms.Method.
+func (g *Gossip) Advance(iterations int) {
+	for range iterations {
+		if g.round > 0 {
+			g.operator = g.network.At(g.round)
+		}
+		g.round++
+		g.err = math.Sqrt(g.operator.Relax(g.prev, g.x, g.prev, g.recurrence(g.round)).Squares)
+		g.x, g.prev = g.prev, g.x
+		rounds, messages := g.operator.Traffic()
+		g.cost.Rounds += float64(rounds)
+		g.cost.Messages += float64(messages)
+		g.removeDrift()
+	}
+}
+
+// removeDrift takes out the mean that rounding has built up, whenever the error
+// has fallen a long way. No round damps the mean and momentum amplifies it, so
+// it would otherwise hold the error above a small eps.
+func (g *Gossip) removeDrift() {
+	const fall, negligible = 1e-4, 1e-20
+	if g.err < fall*g.centredAt && g.centredAt > negligible {
+		matrix.Center(g.prev, g.means)
+		g.err = math.Sqrt(matrix.Center(g.x, g.means))
+		g.centredAt = g.err
+	}
+}
+
+// Error implements algorithms.Method.
+func (g *Gossip) Error() float64 { return g.err }
+
+// Cost implements algorithms.Method.
+func (g *Gossip) Cost() algorithms.Cost { return g.cost }
+
+// State implements algorithms.Method.
+func (g *Gossip) State() []float64 { return g.x }
+
+// Values returns what each node holds now, in the order and the units of the start.
+func (g *Gossip) Values() *mat.Dense { return g.start.values(g.operator, g.x) }

@@ -1,0 +1,60 @@
+package algorithms
+
+import (
+	"math"
+
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
+)
+
+// An ensemble advances the trials of a method in step.
+type ensemble struct {
+	methods []Method
+	errors  []float64
+	stride  int
+	body    func(trial int)
+}
+
+func newEnsemble(methods []Method) *ensemble {
+	e := &ensemble{methods: methods, errors: make([]float64, len(methods))}
+	for trial, method := range methods {
+		e.errors[trial] = method.Error()
+	}
+	e.body = func(trial int) {
+		methods[trial].Advance(e.stride)
+		e.errors[trial] = methods[trial].Error()
+	}
+	return e
+}
+
+func (e *ensemble) advance(stride int) float64 {
+	e.stride = stride
+	parallel.For(len(e.methods), e.body)
+	return e.err()
+}
+
+// err is the root mean square of the trials' errors.
+func (e *ensemble) err() float64 {
+	if len(e.errors) == 1 {
+		return e.errors[0]
+	}
+	squares := 0.0
+	for _, err := range e.errors {
+		squares += err * err
+	}
+	return math.Sqrt(squares / float64(len(e.errors)))
+}
+
+// cost returns the mean cost and the mean idealised time.
+func (e *ensemble) cost(tau float64) (total Cost, time float64) {
+	for _, method := range e.methods {
+		cost := method.Cost()
+		total = total.combined(cost, func(a, b float64) float64 { return a + b })
+		if clocked, ok := method.(Clocked); ok {
+			time += clocked.Clock()
+		} else {
+			time += cost.Time(tau)
+		}
+	}
+	trials := float64(len(e.methods))
+	return total.combined(Cost{}, func(sum, _ float64) float64 { return sum / trials }), time / trials
+}

@@ -1,0 +1,63 @@
+// Package algorithms defines what an iterative method is, and holds the one
+// driver that runs, stops, counts and traces every method.
+//
+// The methods themselves are in its subpackages. A type of your own that
+// implements Method runs through the same driver.
+package algorithms
+
+// A Method is an iteration on a state with one row for each node.
+type Method interface {
+	// Advance runs so many more iterations. It should not allocate.
+	Advance(iterations int)
+
+	// Error returns the distance of the state from the solution, relative to the method's reference.
+	Error() float64
+
+	// Cost returns what all iterations so far have cost.
+	Cost() Cost
+
+	// State returns a view of the current iterate, in any fixed order and scale.
+	// The driver reads it now and then to see whether it still moves.
+	State() []float64
+}
+
+// Clocked is implemented by a Method whose nodes do not wait for each other,
+// so that its idealised time does not follow from its Cost.
+type Clocked interface {
+	// Clock returns the idealised time of the slowest node.
+	Clock() float64
+}
+
+// Cost counts the work of a method. Nodes work in parallel, so local work is that of one node.
+type Cost struct {
+	Gradients float64 // gradients of single rows
+	Solves    float64 // local minimisations
+	SolveRows float64 // rows charged for those, at one pass over the node's rows each
+	Rounds    float64 // of communication
+	Messages  float64 // vectors sent in the whole network
+}
+
+// Time returns the idealised time, if a row takes 1 and a round takes tau.
+func (c Cost) Time(tau float64) float64 { return c.Gradients + c.SolveRows + tau*c.Rounds }
+
+func (c Cost) combined(other Cost, f func(a, b float64) float64) Cost {
+	return Cost{
+		Gradients: f(c.Gradients, other.Gradients),
+		Solves:    f(c.Solves, other.Solves),
+		SolveRows: f(c.SolveRows, other.SolveRows),
+		Rounds:    f(c.Rounds, other.Rounds),
+		Messages:  f(c.Messages, other.Messages),
+	}
+}
+
+// A Status tells why a run ended.
+type Status string
+
+// The ways in which a run can end.
+const (
+	Converged Status = "converged" // the error reached eps
+	Floor     Status = "floor"     // the state stopped moving, above eps
+	Diverged  Status = "diverged"  // the error blew up
+	Stopped   Status = "stopped"   // iterations or time ran out, or the run was interrupted
+	Skipped   Status = "skipped"   // the method does not apply, or could not have finished in time
+)
