@@ -45,6 +45,10 @@ func (f *File) decompress() error {
 		source := bytes.NewReader(f.Data)
 		var refusal error
 		r, err := compression.open(source)
+		// The xz package takes a file that is cut between two blocks for a whole one.
+		if compression.name == "xz" && !bytes.HasSuffix(bytes.TrimRight(f.Data, "\x00"), []byte("YZ")) {
+			err = io.ErrUnexpectedEOF
+		}
 		if err == nil {
 			f.Data, err = readStream(r, func(size int) error {
 				if refusal = f.checkStream(size); refusal == nil {

@@ -71,7 +71,7 @@ func DecodeMarket(text []byte, maxMemory int64) (*Entries, error) {
 	if m.array {
 		m.locate(e)
 	}
-	return e, checkSize(m.size, m.size, len(e.Pairs)/2, maxMemory)
+	return e, CheckSize(m.size, m.size, len(e.Pairs)/2, maxMemory)
 }
 
 func (m *market) miscount(found int) error {
@@ -134,12 +134,12 @@ func (m *market) parseSize(maxMemory int64) error {
 		if m.entries = m.size * m.size; m.mirror != 0 {
 			m.entries = m.size * (m.size + int(m.mirror)) / 2
 		}
-		return checkSize(m.size, numbers[1], 0, maxMemory)
+		return CheckSize(m.size, numbers[1], 0, maxMemory)
 	}
 	if m.entries = numbers[2]; m.entries > len(text) {
 		return fmt.Errorf("the header announces %d entries, more than a file of %d bytes can hold", m.entries, len(text))
 	}
-	return checkSize(m.size, numbers[1], m.entries, maxMemory)
+	return CheckSize(m.size, numbers[1], m.entries, maxMemory)
 }
 
 func (m *market) parseBlock(block scan.Block, e *Entries) (entries int, precision Precision, err error) {

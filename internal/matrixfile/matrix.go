@@ -92,8 +92,8 @@ const (
 	maxEmptyRows = 10_000_000
 )
 
-// checkSize refuses a declared shape before anything is allocated for it.
-func checkSize(rows, columns, entries int, maxMemory int64) error {
+// CheckSize refuses a declared shape before anything is allocated for it.
+func CheckSize(rows, columns, entries int, maxMemory int64) error {
 	switch {
 	case rows != columns:
 		return fmt.Errorf("the matrix is %d x %d, but it must be square", rows, columns)
@@ -115,7 +115,7 @@ func FromTable(t *table.Table, maxMemory int64) (*Entries, error) {
 			nonzeros++
 		}
 	}
-	if err := checkSize(t.Rows, t.Columns, nonzeros, maxMemory); err != nil {
+	if err := CheckSize(t.Rows, t.Columns, nonzeros, maxMemory); err != nil {
 		return nil, err
 	}
 	names, places, err := matchNames(t)

@@ -130,7 +130,7 @@ func (a *archive) sparse() (*Entries, error) {
 	if len(layout) == 3 { // the blocks of bsr, which SciPy keeps in row-major order
 		data.Shape = []int{layout[0], layout[1] * layout[2]}
 	}
-	if err := checkSize(int(shape[0]), int(shape[1]), count, a.maxMemory); err != nil {
+	if err := CheckSize(int(shape[0]), int(shape[1]), count, a.maxMemory); err != nil {
 		return nil, err
 	}
 	values, err := data.Floats(a.maxMemory)

@@ -94,11 +94,14 @@ func (d *draft) takeEntries(e *matrixfile.Entries) error {
 func (d *draft) squareTable(sheet *delimited.Sheet) (*table.Table, error) {
 	// Only titles and a header may come on top of the rows of a matrix.
 	most := sheet.Width + len(sheet.Sample)/2 + 1
-	if rows := sheet.CountRows(0, most+1); rows > most || rows < sheet.Width-1 {
+	rows := sheet.CountRows(0, most+1)
+	if rows > most || rows < sheet.Width-1 {
 		return nil, nil
 	}
 	t, err := table.FromSheet(sheet, d.tableOptions())
-	if err != nil && sheet.Width > 4 && sheet.Sample[len(sheet.Sample)-1].Numeric() {
+	if err != nil && sheet.Width > 2 && (sheet.Width > 4 || rows == sheet.Width) && slices.ContainsFunc(sheet.Sample, func(row delimited.Row) bool {
+		return len(row.Cells) == sheet.Width && (row.Numeric() || sheet.Width > 3 && delimited.Row{Cells: row.Cells[1:]}.Numeric())
+	}) {
 		return nil, err // a matrix with a bad cell, which must not pass for an edge list
 	} else if err != nil || t.Rows != t.Columns {
 		return nil, nil
@@ -106,13 +109,15 @@ func (d *draft) squareTable(sheet *delimited.Sheet) (*table.Table, error) {
 	return t, nil
 }
 
+// namesBothSides reports whether rows and columns have the same names, other than pandas's 0, 1, 2...
+func namesBothSides(t *table.Table) bool {
+	return t.RowNames != nil && slices.Equal(t.RowNames, t.Header) && t.Header[0] != "0"
+}
+
 // surelyMatrix reports whether a square table makes no sense as a list of edges.
 func surelyMatrix(t *table.Table) bool {
 	n := t.Rows
-	if n == 1 {
-		return true
-	}
-	if t.RowNames != nil && slices.Equal(t.RowNames, t.Header) && t.Header[0] != "0" {
+	if n == 1 || namesBothSides(t) {
 		return true
 	}
 	binary, undirected, repeats := true, true, false

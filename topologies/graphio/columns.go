@@ -125,7 +125,7 @@ func (d *draft) findColumns(sheet *delimited.Sheet) (*columns, error) {
 		if len(c.header) == c.Width-1 && c.Width > 2 && delimited.Counts(c.rows) && c.Text[c.rows[0].Start] == '"' {
 			c.header = append([][]byte{nil}, c.header...)
 		}
-	} else if c.hasLegend() && d.options.Header == HeaderAuto {
+	} else if hasLegend(c.Sheet) && d.options.Header == HeaderAuto {
 		c.header = c.Legend
 	}
 	if from, to := endColumns(c.header); from >= 0 && (max(from, to) < c.Width && c.Separator != delimited.Blank || len(c.header) <= c.Width) {
@@ -137,9 +137,9 @@ func (d *draft) findColumns(sheet *delimited.Sheet) (*columns, error) {
 }
 
 // hasLegend reports whether a comment names the columns, as in SNAP's files.
-func (c *columns) hasLegend() bool {
-	from, _ := endColumns(c.Legend)
-	return from >= 0 && len(c.Legend) == c.Width && !slices.ContainsFunc(c.Legend, delimited.IsNumber)
+func hasLegend(sheet *delimited.Sheet) bool {
+	from, _ := endColumns(sheet.Legend)
+	return from >= 0 && len(sheet.Legend) == sheet.Width && !slices.ContainsFunc(sheet.Legend, delimited.IsNumber)
 }
 
 // numericIDs reports whether the sampled rows from the k-th on start with two numbers.
@@ -174,7 +174,7 @@ func (c *columns) countTitles(header Header) (titles int) {
 
 func (c *columns) startsWithHeader() (bool, error) {
 	first, below := c.rows[0], c.rows[1:]
-	if len(first.Cells) < 2 || c.hasLegend() {
+	if len(first.Cells) < 2 || hasLegend(c.Sheet) {
 		return false, nil
 	}
 	if len(first.Cells[0]) == 0 && len(first.Cells) > 2 {

@@ -13,14 +13,14 @@ func readCSV(d *draft, file *files.File) error {
 	if err != nil {
 		return err
 	}
-	if namedEnds(sheet) >= 0 && d.options.Header != HeaderAbsent {
-		return d.takeSheet(sheet)
-	}
 	t, err := d.squareTable(sheet)
 	switch {
+	case t != nil && namesBothSides(t):
+	case d.options.Header != HeaderAbsent && (namedEnds(sheet) >= 0 || hasLegend(sheet)):
+		return d.takeSheet(sheet)
 	case err != nil:
 		return err
-	case t == nil:
+	case t == nil, t.Rows == 2 && t.Header != nil && !surelyMatrix(t):
 		return d.takeSheet(sheet)
 	case !surelyMatrix(t):
 		return fmt.Errorf("this %d x %[1]d table could be an adjacency matrix or %[1]d edges; say --input-format adjacency or --input-format edgelist", t.Rows)

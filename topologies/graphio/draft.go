@@ -28,6 +28,7 @@ type draft struct {
 	format     string
 	direction  direction
 	hasWeights bool // in the file, whether or not they are used
+	weightless int  // edges without a weight, where that is optional
 	notes      []string
 }
 
@@ -54,7 +55,12 @@ func (d *draft) reserve(nodes, edges float64) error {
 	return memory.Check(d.options.MaxMemory, "the graph", 16*nodes+perEdge*edges)
 }
 
-// add appends an edge. Formats in which a weight is optional give 1 for none.
+// reserveMarkup allows for the names and edges that a file of statements brings.
+func (d *draft) reserveMarkup(text []byte) error {
+	return memory.Check(d.options.MaxMemory, "parsing it", 8*float64(len(text)))
+}
+
+// add appends an edge, and its weight if weights are wanted.
 func (d *draft) add(from, to int32, weight float64) {
 	if d.Ends = append(d.Ends, from, to); d.options.Weighted {
 		d.Weights = append(d.Weights, weight)
@@ -68,6 +74,8 @@ func (d *draft) finish() (*Result, error) {
 		return nil, errors.New("the file gives no edge weights; leave out --weighted")
 	case d.hasWeights && !d.options.Weighted:
 		d.note("ignored the edge weights (--weighted uses them)")
+	case d.options.Weighted:
+		d.noteCount("gave the weight 1 to %s without one", d.weightless, "edge")
 	}
 	if d.Directed = d.options.Directed; d.Directed && d.direction == edges {
 		d.addReverses()

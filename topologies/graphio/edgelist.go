@@ -17,7 +17,7 @@ func readEdgeList(d *draft, file *files.File) error {
 	if err != nil {
 		return err
 	}
-	if !d.insists() && sheet.Width > 2 && namedEnds(sheet) < 0 {
+	if !d.insists() && sheet.Width > 2 && namedEnds(sheet) < 0 && !hasLegend(sheet) {
 		if t, _ := d.squareTable(sheet); t != nil && t.Rows > 2 && surelyMatrix(t) {
 			return fmt.Errorf("this looks like a %d x %[1]d adjacency matrix; say --input-format adjacency or, if it lists edges, --input-format edgelist", t.Rows)
 		}
@@ -114,10 +114,10 @@ func (c *columns) refuseLookalikes() error {
 	if from, _ := endColumns(c.header); from >= 0 || len(c.rows) < 3 {
 		return nil
 	}
-	narrowest, widest, cellsOfMatrix, small := c.Width, c.Width, 0, 0
+	narrowest, widest, cellsOfMatrix, small := c.Width-c.from, c.Width-c.from, 0, 0
 	firsts, whole := map[string]bool{}, true
 	for _, row := range c.rows {
-		if !row.Numeric() || len(row.Cells) < 2 {
+		if row.Cells = row.Cells[min(c.from, len(row.Cells)):]; !row.Numeric() || len(row.Cells) < 2 {
 			continue
 		}
 		narrowest, widest = min(narrowest, len(row.Cells)), max(widest, len(row.Cells))

@@ -41,7 +41,7 @@ type codec struct {
 // The first codec is the one for files that name no other.
 var codecs = []codec{
 	{name: "edgelist", extensions: ".edges .edgelist .el .txt .konect", summary: "two nodes a line, then perhaps a weight (SNAP, KONECT, NetworkX)",
-		read: readEdgeList},
+		read: readEdgeList, write: writeEdgeList},
 	{name: "csv", extensions: ".csv .tsv", summary: "a table of edges or, if it is a square of numbers, an adjacency matrix",
 		read: readCSV},
 	{name: "adjacency", summary: "an adjacency matrix as text, with or without node names",
@@ -50,6 +50,14 @@ var codecs = []codec{
 		banner: matrixfile.IsMarket, read: readMarket},
 	{name: "metis", extensions: ".graph .mgraph .metis", summary: "METIS and DIMACS10: the neighbours of one node a line",
 		read: readMETIS},
+	{name: "gml", extensions: ".gml", summary: "Graph Modelling Language (Topology Zoo, NetworkX, igraph)",
+		banner: isGML, read: readGML},
+	{name: "graphml", extensions: ".graphml", summary: "GraphML (NetworkX, Gephi, yEd)",
+		banner: isXML, read: readGraphML, write: writeGraphML},
+	{name: "dot", extensions: ".dot .gv", summary: "Graphviz DOT",
+		banner: isDOT, read: readDOT, write: writeDOT},
+	{name: "graph6", extensions: ".g6 .graph6 .s6 .d6", summary: "graph6, sparse6 or digraph6 (nauty), one graph a file",
+		banner: isGraph6, read: readGraph6},
 	{name: "npy", extensions: ".npy", summary: "an adjacency matrix as a NumPy array",
 		binary: true, banner: npy.Is, read: readNPY},
 	{name: "npz", extensions: ".npz", summary: "an adjacency matrix from scipy.sparse.save_npz",
@@ -96,7 +104,7 @@ func chooseCodec(file *files.File, name string) (*codec, error) {
 	if c := findCodec(func(c *codec) bool { return !c.binary && c.banner != nil && c.banner(text) }); c != nil {
 		return c, nil
 	}
-	if named != nil {
+	if named != nil && named != &codecs[0] {
 		return named, nil
 	}
 	return &codecs[0], refuseForeign(extension, text)

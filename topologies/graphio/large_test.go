@@ -1,0 +1,74 @@
+package graphio
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/gossipcalc/gossipcalc/internal/files"
+)
+
+// Files of many blocks, with lines that leave the fast path, against a list kept on the side.
+func TestManyBlocks(t *testing.T) {
+	for _, tc := range []struct {
+		name   string
+		stride int // between ids
+		last   string
+	}{{"dense", 1, "0"}, {"gaps", 37, "0"}, {"huge gaps", 1 << 40, "0"}, {"late negative", 1, "-1"}} {
+		random := rand.New(rand.NewPCG(1, 2))
+		var text strings.Builder
+		want := map[namedEdge]float64{}
+		add := func(layout, from, to string) {
+			fmt.Fprintf(&text, layout, from, to)
+			want[namedEdge{from, to}], want[namedEdge{from, from}], want[namedEdge{to, to}] = 1, 0, 0
+		}
+		layouts := []string{"%s\t%s\n", "%s  %s \n\n", "%s %s.0\n# 1 2\n", " %s %s # note\r\n", "%s %s\n"}
+		for range 15000 {
+			add(layouts[min(random.IntN(40), 4)], fmt.Sprint(tc.stride*random.IntN(3000)), fmt.Sprint(tc.stride*random.IntN(3000)))
+		}
+		add("%s %s", "0", tc.last)
+		result, err := sample{name: "g.edges", text: text.String(), options: directed}.read()
+		if err != nil || !maps.Equal(content(result.Graph), want) {
+			t.Errorf("%s: the edges did not come back as written (error: %v)", tc.name, err)
+		}
+	}
+}
+
+func TestFirstFaultIsReported(t *testing.T) {
+	good := strings.Repeat("10 20\n", 20000)
+	if _, err := (sample{name: "g", text: good + "7\n" + good + "8\n"}).read(); err == nil || !strings.Contains(err.Error(), "line 20001:") {
+		t.Errorf("got %v, want an error on line 20001", err)
+	}
+}
+
+func TestGroupsCannotExplode(t *testing.T) {
+	var group strings.Builder
+	for node := range 5000 {
+		fmt.Fprint(&group, node, " ")
+	}
+	text := fmt.Sprintf("graph { {%s} -- {%[1]s} }", group.String())
+	if _, err := (sample{name: "g.dot", text: text}).read(); err == nil || !strings.Contains(err.Error(), "expand to more than") {
+		t.Errorf("got %v, want a refusal", err)
+	}
+}
+
+// BenchmarkEdgeList parses a million edges, without building the graph.
+func BenchmarkEdgeList(b *testing.B) {
+	for _, tc := range []struct{ name, layout string }{{"integers", "%d %d\n"}, {"csv", "%d,%d,0.5\n"}, {"names", "n%d n%d\n"}} {
+		b.Run(tc.name, func(b *testing.B) {
+			random := rand.New(rand.NewPCG(1, 2))
+			var text []byte
+			for range 1_000_000 {
+				text = fmt.Appendf(text, tc.layout, random.IntN(200_000), random.IntN(200_000))
+			}
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				if err := readEdgeList(&draft{}, &files.File{Data: text}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
