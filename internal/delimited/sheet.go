@@ -148,7 +148,7 @@ func (s *Sheet) regularRows() int {
 
 // commasAre reports whether every cell with a comma passes a test.
 func (s *Sheet) commasAre(test func(cell []byte) bool) bool {
-	return 0 == count(s.body(), func(row Row) bool {
+	return !slices.ContainsFunc(s.body(), func(row Row) bool {
 		return row.Any(func(cell []byte) bool { return bytes.IndexByte(cell, ',') >= 0 && !test(cell) })
 	})
 }

@@ -108,7 +108,9 @@ func (l *layout) startsWithHeader(options Options) (bool, error) {
 	if len(below) == 0 {
 		return first.Any(delimited.IsWord), nil
 	}
-	if len(first.Cells[0]) == 0 && len(first.Cells) > 1 && (options.Square || delimited.NumbersColumns(first.Cells[1:])) || l.lacksIndexName(first, below) {
+	// Nodes may be numbered, but a fraction in the first row shows it to be data with a bad cell.
+	labels := options.Square && !first.Any(func(cell []byte) bool { return delimited.IsNumber(cell) && bytes.ContainsAny(cell, ".,") })
+	if len(first.Cells[0]) == 0 && len(first.Cells) > 1 && (labels || delimited.NumbersColumns(first.Cells[1:])) || l.lacksIndexName(first, below) {
 		return true, nil
 	}
 	words, numbers := 0, 0
@@ -120,7 +122,7 @@ func (l *layout) startsWithHeader(options Options) (bool, error) {
 		}
 	}
 	switch {
-	case words > 0 && (numbers == 0 || options.Square):
+	case words > 0 && (numbers == 0 || labels):
 		return true, nil
 	case words > 0:
 		// pandas keeps the numbers of unnamed columns beside the names of others.

@@ -78,6 +78,11 @@ var accepted = []sample{
 	{"tags.csv", "a,b,x;y\nb,c,y;z\n", plain, lettered},
 	{"joined.csv", "from,to\n1,2\nfrom,to\n2,3\n", plain, numbered},
 	{"commented.csv", "#target,source\n2,1\n3,2\n", directed, "1 2 3 | 1>2 2>3"},
+	{"times.csv", "user1,user2,start,end\na,b,5,6\nb,c,7,8\n", plain, lettered},
+	{"provenance.csv", "u,v,source\na,b,x\nb,c,x\n", plain, lettered},
+	{"triples.tsv", "head\trelation\ttail\na\tr\tb\nb\tr\tc\n", plain, lettered},
+	{"hosts.csv", "host1,host2\nhost2,switch\n", plain, "host1 host2 switch | host1-host2 host2-switch"},
+	{"accents.csv", "from,to\nNew York,東京\n東京,São Paulo\nNew\u00a0York,東京\n東京,Sa\u0303o Paulo\n", plain, cities},
 	{"namibia.csv", "from,to\nNA,ZA\n", plain, "NA ZA | NA-ZA"},
 	{"edges.tsv", "from\tto\tnote\na\tb\t\nb\tc\ta note, this\n", plain, lettered},
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,59 +14,14 @@ import (
 // columns tells where the edges of a sheet lie.
 type columns struct {
 	*delimited.Sheet
-	rows     []delimited.Row // the sampled rows of data
-	header   [][]byte        // nil if there is none
-	from, to int
+	rows      []delimited.Row // the sampled rows of data
+	header    [][]byte        // nil if there is none
+	headerRow delimited.Row
+	from, to  int
 	// doubt is a first row of words that is data only if its names come up again.
 	doubt bool
-}
-
-// Usual names of the two ends of an edge, once columnKey has removed words such as "node" and "id".
-const (
-	fromNames = " source src from origin tail start sender parent follower u i 1 a x "
-	toNames   = " target tgt dst dest destination to head end receiver recipient child followee v j 2 b y "
-)
-
-// columnKey reduces a name such as "FromNodeId" to "from". It reports whether anything but case was removed.
-func columnKey(cell []byte) (key string, trimmed bool) {
-	if len(cell) > 32 {
-		return "", false
-	}
-	whole := strings.ToLower(string(cell))
-	key = strings.Map(func(c rune) rune {
-		if strings.ContainsRune(" _-.:", c) {
-			return -1
-		}
-		return c
-	}, whole)
-	for _, filler := range []string{"node", "vertex", "nid", "id", "name"} {
-		if shorter := strings.Replace(key, filler, "", 1); shorter != key {
-			key, trimmed = shorter, true
-		}
-	}
-	return key, trimmed
-}
-
-// endColumns finds the two ends by their usual names, or returns -1 twice.
-func endColumns(cells [][]byte) (from, to int) {
-	find := func(names string) (best int) {
-		best, bestRank := -1, len(names)
-		for column, cell := range cells[:min(len(cells), 64)] {
-			key, trimmed := columnKey(cell)
-			rank := strings.Index(names, " "+key+" ")
-			if len(key) == 1 && !trimmed && !strings.Contains("uvij", key) {
-				continue // "node1" and "id_a" name columns, but "1" and "a" name nodes
-			}
-			if rank >= 0 && rank < bestRank {
-				best, bestRank = column, rank
-			}
-		}
-		return best
-	}
-	if from, to = find(fromNames), find(toNames); from < 0 || to < 0 {
-		return -1, -1
-	}
-	return from, to
+	// guessed is a header that is one only if its names never come up again.
+	guessed bool
 }
 
 // namedEnds returns which sampled row is a header of usual names, or -1. Only titles may lie above it.
@@ -75,8 +29,7 @@ func namedEnds(sheet *delimited.Sheet) int {
 	for k, row := range sheet.Sample[:min(len(sheet.Sample), 10)] {
 		if from, to := endColumns(row.Cells); from >= 0 && !row.Any(delimited.IsNumber) && (len(row.Cells) <= sheet.Width || sheet.Separator != delimited.Blank) {
 			// Among names, "u v" or "node1 node2" further down is an edge.
-			short := len(row.Cells[from]) == 1 || bytes.ContainsAny(row.Cells[from], "1") || len(row.Cells[to]) == 1
-			if k == 0 || !short && k < len(sheet.Sample)-1 && !recurs(sheet.Sample[:k], sheet.Sample[k:]) {
+			if k == 0 || k < len(sheet.Sample)-1 && (!serial(row.Cells[from], row.Cells[to]) || sheet.Sample[k+1].Numeric() || len(sheet.Sample[k-1].Cells) == 1) && !recurs(sheet.Sample[:k], sheet.Sample[k:]) {
 				return k
 			}
 		}
@@ -117,6 +70,7 @@ func (d *draft) findColumns(sheet *delimited.Sheet) (*columns, error) {
 	}
 	if headed {
 		first := c.rows[0]
+		c.headerRow = first
 		if c.header, c.rows = first.Cells, c.rows[1:]; len(c.rows) == 0 {
 			return nil, errNoEdges
 		}
@@ -184,7 +138,7 @@ func (c *columns) startsWithHeader() (bool, error) {
 	numbered := first.Any(delimited.IsNumber)
 	if from >= 0 && !numbered {
 		if len(below) == 0 {
-			return len(first.Cells[from]) > 1 && !bytes.ContainsAny(first.Cells[from], "1"), nil
+			return !serial(first.Cells[from], first.Cells[to]), nil
 		}
 		others := slices.DeleteFunc(slices.Clone(below), func(row delimited.Row) bool { return slices.EqualFunc(row.Cells, first.Cells, bytes.Equal) })
 		if len(others) == 0 || len(others[0].Cells) <= max(from, to) {
@@ -194,11 +148,12 @@ func (c *columns) startsWithHeader() (bool, error) {
 		case c.wordAboveNumbers(2, len(first.Cells)):
 			return true, nil
 		case !recurs(c.rows[:1], others):
-			return !alike || len(first.Cells[from]) == 1, nil
-		case alike || len(first.Cells[from]) == 1:
+			c.guessed = !alike || len(first.Cells[from]) == 1
+			return c.guessed, nil
+		case serial(first.Cells[from], first.Cells[to]):
 			return false, nil
 		}
-		return false, c.ambiguous("its names are usual for columns, yet come up again as nodes")
+		return false, c.ambiguous(first, namesRecur)
 	}
 	switch {
 	case len(below) == 0:
@@ -206,7 +161,7 @@ func (c *columns) startsWithHeader() (bool, error) {
 	case !numbered && c.wordAboveNumbers(0, len(first.Cells)) && (c.wordAboveNumbers(2, len(first.Cells)) || !recurs(c.rows[:1], below)):
 		return true, nil
 	case c.numericIDs(1) && (delimited.IsWord(first.Cells[0]) || delimited.IsWord(first.Cells[1])) && (len(below) > 1 || !recurs(c.rows[:1], below)):
-		return false, c.ambiguous("it has text above numbers, but also a number")
+		return false, c.ambiguous(first, "it has text above numbers, but also a number")
 	case delimited.NumbersColumns(first.Cells) && c.Separator != delimited.Blank && !slices.ContainsFunc(below, func(row delimited.Row) bool {
 		return slices.ContainsFunc(row.Cells[:min(2, len(row.Cells))], delimited.IsNumber)
 	}):
@@ -216,8 +171,9 @@ func (c *columns) startsWithHeader() (bool, error) {
 	return false, nil
 }
 
-func (c *columns) ambiguous(why string) error {
-	first := c.rows[0]
+const namesRecur = "its names are usual for columns, yet come up again as nodes"
+
+func (c *columns) ambiguous(first delimited.Row, why string) error {
 	return scan.Errorf(c.Text, first.Start, "%s could be a header or an edge: %s; say --header or --no-header", scan.Quote(bytes.TrimSpace(c.Text[first.Start:first.End])), why)
 }
 
@@ -243,6 +199,9 @@ func (c *columns) wordAboveNumbers(lo, hi int) bool {
 	return false
 }
 
+// serial reports whether two names differ only in their last character, as those of nodes often do.
+func serial(a, b []byte) bool { return bytes.Equal(a[:len(a)-1], b[:len(b)-1]) }
+
 // sameShape reports whether two names look as if one scheme made them: "a" and "b", or "n1" and "n23".
 func sameShape(a, b []byte) bool {
 	if utf8.RuneCount(a) == 1 && utf8.RuneCount(b) == 1 {
@@ -257,41 +216,4 @@ func sameShape(a, b []byte) bool {
 		}, name)
 	}
 	return bytes.Equal(withoutDigits(a), withoutDigits(b))
-}
-
-// weightColumn returns the column of the weights, or -1. Among several with
-// other names there is no telling, which the second result reports.
-func (c *columns) weightColumn() (column int, several bool) {
-	for _, usual := range []string{"weight", "weights", "w", "wt", "value"} {
-		if column := slices.IndexFunc(c.header, func(name []byte) bool { return strings.EqualFold(string(name), usual) }); column >= 0 {
-			return column, false
-		}
-	}
-	column = -1
-	for _, row := range c.rows {
-		for k := max(c.from, c.to) + 1; k < len(row.Cells); k++ {
-			if _, found := dictionaryWeight(row.Cells[k]); !found && !delimited.IsNumber(row.Cells[k]) || k == column {
-				continue
-			}
-			if column >= 0 {
-				return min(column, k), c.header != nil
-			}
-			column = k
-		}
-	}
-	return column, false
-}
-
-// dictionaryWeight finds the weight in what NetworkX writes after an edge: {'weight': 4}.
-func dictionaryWeight(cell []byte) (weight []byte, found bool) {
-	if len(cell) == 0 || cell[0] != '{' {
-		return nil, false
-	}
-	if _, weight, found = bytes.Cut(cell, []byte("'weight':")); !found {
-		return []byte("1"), false
-	}
-	if end := bytes.IndexAny(weight, ",)}"); end >= 0 {
-		weight = weight[:end]
-	}
-	return bytes.TrimSpace(weight[bytes.IndexByte(weight, '(')+1:]), true // NumPy prints np.float64(0.5)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gossipcalc/gossipcalc/internal/delimited"
@@ -99,85 +98,17 @@ func (d *draft) takeSheet(sheet *delimited.Sheet) error {
 	if err = d.takeIntegers(s); err == errNotIntegers {
 		err = d.takeNames(s)
 	}
-	if err != nil || d.options.Header != HeaderAuto || c.header != nil {
+	if err != nil {
 		return err
+	}
+	if d.checkAnnounced(c); d.options.Header != HeaderAuto || c.header != nil {
+		return nil
 	}
 	return d.checkFirstRow(c)
 }
 
 func endsWithDictionary(cells [][]byte) bool {
 	return len(cells) > 2 && bytes.HasPrefix(cells[len(cells)-1], []byte{'{'})
-}
-
-// refuseLookalikes stops adjacency lists and damaged matrices, whose first two columns would pass for edges.
-func (c *columns) refuseLookalikes() error {
-	if from, _ := endColumns(c.header); from >= 0 || len(c.rows) < 3 {
-		return nil
-	}
-	narrowest, widest, cellsOfMatrix, small := c.Width-c.from, c.Width-c.from, 0, 0
-	firsts, whole := map[string]bool{}, true
-	for _, row := range c.rows {
-		if row.Cells = row.Cells[min(c.from, len(row.Cells)):]; !row.Numeric() || len(row.Cells) < 2 {
-			continue
-		}
-		narrowest, widest = min(narrowest, len(row.Cells)), max(widest, len(row.Cells))
-		firsts[string(row.Cells[0])] = true
-		whole = whole && !row.Any(func(cell []byte) bool { return bytes.ContainsAny(cell, ".,") })
-		from, _ := scan.Number(row.Cells[0])
-		to, _ := scan.Number(row.Cells[1])
-		if max(from, to) <= 1 && min(from, to) >= 0 {
-			small++
-		}
-		if from == 0 && to == 0 || from != float64(int64(from)) || to != float64(int64(to)) {
-			cellsOfMatrix++
-		}
-	}
-	const cure = "; if its first two columns are edges, say --input-format edgelist"
-	switch {
-	case widest > 2 && (small == len(c.rows) && len(c.rows) <= 2*widest || 2*cellsOfMatrix > len(c.rows)):
-		return errors.New("this looks like a matrix, but it is not square" + cure)
-	case narrowest < widest && whole && c.Separator == delimited.Blank && (widest > 4 || len(firsts) == len(c.rows)),
-		narrowest+1 < widest && whole && len(firsts) == len(c.rows):
-		return errors.New("the rows differ in length, as in an adjacency list or a METIS file (--input-format metis)" + cure)
-	}
-	return nil
-}
-
-// checkFirstRow refuses a first row that, seen against the whole graph, may well not be an edge.
-func (d *draft) checkFirstRow(c *columns) error {
-	if len(d.Ends) < 4 {
-		return nil
-	}
-	first := c.rows[0].Cells
-	if c.doubt && !slices.ContainsFunc(d.Ends[2:], func(end int32) bool { return end == d.Ends[0] || end == d.Ends[1] }) {
-		return c.ambiguous("its names never come up again")
-	}
-	nodes, _ := scan.Number(first[0])
-	listed, _ := scan.Number(first[1])
-	// As a header, its two numbers would have added up to two nodes of their own.
-	if listed == float64(len(d.Ends)/2-1) && listed > 2 && nodes >= float64(d.Nodes-2) && slices.Max(d.Ends[2:]) <= d.Ends[0] {
-		return c.ambiguous("it also fits as the numbers of nodes and edges")
-	}
-	if c.Separator == ',' && delimited.NumbersColumns(first) {
-		d.note("took the first row, %s, as an edge (say --header if these are pandas's column numbers)", bytes.Join(first, []byte{','}))
-	}
-	return nil
-}
-
-// parseWeight reads the weight of a row.
-func (s *edgeSheet) parseWeight(row *delimited.Scanner, numbers *delimited.Numbers) (float64, error) {
-	if s.weight >= len(row.Cells) || len(row.Cells[s.weight]) == 0 {
-		return 0, scan.Errorf(s.Text, row.Start, "the edge has no weight")
-	}
-	cell := row.Cells[s.weight]
-	if cell[0] == '{' {
-		cell, _ = dictionaryWeight(cell)
-	}
-	weight, ok := numbers.Parse(cell, row.Start)
-	if !ok {
-		return 0, scan.Errorf(s.Text, row.Start, "the weight %s is not a finite number", scan.Quote(cell))
-	}
-	return weight, nil
 }
 
 // ends returns the two names in a row.

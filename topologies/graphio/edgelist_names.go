@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"slices"
 	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/gossipcalc/gossipcalc/internal/delimited"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
@@ -54,6 +57,9 @@ func (d *draft) takeNames(s *edgeSheet) error {
 	if marked >= 0 && (rows.Comment != nil || s.Legend != nil) {
 		return scan.Errorf(s.Text, marked, "a name starts with # or %%, as comments do, so lines may have been lost; put names in double quotes")
 	}
+	if s.guessed && (nodes.has(s.header[s.from]) || nodes.has(s.header[s.to])) {
+		return s.ambiguous(s.headerRow, namesRecur)
+	}
 	names, err := d.mergeSpellings(s, nodes.names, firstSeen)
 	if err != nil {
 		return err
@@ -72,11 +78,11 @@ func (s *edgeSheet) looksSplit(cells [][]byte) bool {
 	}
 	// Without a header, nothing says that words after the first two are not parts of names.
 	if s.Separator == delimited.Blank && len(s.header) != len(cells) && len(cells) > 2 {
-		if delimited.IsWord(cells[2]) && delimited.IsWord(cells[0]) {
+		if delimited.IsWord(cells[2]) && (delimited.IsWord(cells[0]) || delimited.IsWord(cells[1]) && bytes.IndexByte(cells[1], ':') < 0) {
 			return true
 		}
 	}
-	return len(cells) > s.Width && delimited.IsWord(cells[2%len(cells)]) && s.Width > 1
+	return len(cells) > max(2, s.Width) && delimited.IsWord(cells[2])
 }
 
 // mergeSpellings makes one node of 7, 07 and 7.0 if all ids are integers, and refuses stray text among them.
@@ -104,11 +110,47 @@ func (d *draft) mergeSpellings(s *edgeSheet, names []string, firstSeen []int) ([
 		}
 	}
 	if len(others) > 0 {
-		return names, d.refuseStrays(s, names, others, firstSeen)
+		if err := d.refuseStrays(s, names, others, firstSeen); err != nil {
+			return nil, err
+		}
+		return d.mergeLookalikes(names), nil
 	}
 	d.renumber(merged)
 	return kept, nil
 }
+
+// mergeLookalikes makes one node of names that print alike: an accent may be a
+// character of its own, and a space may be a non-breaking one. Names that
+// differ in case stay apart, with a note.
+func (d *draft) mergeLookalikes(names []string) []string {
+	if slices.ContainsFunc(names, func(name string) bool { return printed(name) != name }) {
+		var forms roster
+		var kept []string
+		merged := make([]int32, len(names))
+		for node, name := range names {
+			if merged[node] = forms.node([]byte(printed(name))); int(merged[node]) == len(kept) {
+				kept = append(kept, name)
+			}
+		}
+		d.renumber(merged)
+		d.noteCount("merged %s with another that prints alike", len(names)-len(kept), "name")
+		names = kept
+	}
+	loose := func(name string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSuffix(name, "."))) }
+	if slices.ContainsFunc(names, func(name string) bool { return loose(name) != name }) {
+		first := make(map[string]string, len(names))
+		for _, name := range names {
+			if other, found := first[loose(name)]; found {
+				d.note("kept similar names, such as %s and %s, as different nodes", scan.Quote(other), scan.Quote(name))
+				break
+			}
+			first[loose(name)] = name
+		}
+	}
+	return names
+}
+
+func printed(name string) string { return strings.ReplaceAll(norm.NFC.String(name), "\u00a0", " ") }
 
 // refuseStrays looks at the ids that are not integers.
 func (d *draft) refuseStrays(s *edgeSheet, names []string, others []int32, firstSeen []int) error {
@@ -119,6 +161,8 @@ func (d *draft) refuseStrays(s *edgeSheet, names []string, others []int32, first
 		switch last := name[len(name)-1]; {
 		case !words && delimited.IsMissing(name):
 			return scan.Errorf(s.Text, firstSeen[node], "%s stands where the id of a node should be", scan.Quote(name))
+		case numbered && !words && !d.insists() && delimited.IsNumber(name):
+			return scan.Errorf(s.Text, firstSeen[node], "the fraction %s stands among whole ids; if it does name a node, say --input-format edgelist", scan.Quote(name))
 		case numbered && (last == ';' || last == ',') && delimited.IsNumber(name[:len(name)-1]),
 			s.Separator == delimited.Blank && (last == ';' || last == ',' || string(name) == "--" || string(name) == "->"),
 			numbered && bytes.ContainsAny(name, " \t") && len(bytes.Trim(name, "0123456789 \t")) == 0:

@@ -45,7 +45,7 @@ func readMETIS(d *draft, file *files.File) error {
 		node++
 	}
 	if node < h.nodes {
-		return fmt.Errorf("the header announces %d nodes, but the file ends after %d: it is truncated", h.nodes, node)
+		return fmt.Errorf("the header announces %d nodes, but the file ends after %d: it is truncated, or the empty lines of isolated last nodes are gone", h.nodes, node)
 	}
 	if h.leading > 0 {
 		d.note("ignored the node weights")

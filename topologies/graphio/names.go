@@ -28,6 +28,11 @@ func (r *roster) node(name []byte) int32 {
 	return node
 }
 
+func (r *roster) has(name []byte) bool {
+	_, known := r.nodes[string(name)]
+	return known
+}
+
 // nameNodes gives the draft its nodes, which Ends numbers as in ids. If every
 // id is an integer it orders them by value, and returns each one's new number.
 func (d *draft) nameNodes(ids []string) (renumbered []int32) {

@@ -76,6 +76,8 @@ func TestNotes(t *testing.T) {
 		{"clean.edges", "5 1\n1 2\n", plain, ""},
 		{"repeats.edges", "a b\nb a\na b\nb c\nc c\n", plain, "merged 2 repeated or opposite edges; dropped 1 loop; mirrored 1 one-way arc (--directed keeps directions)"},
 		{"extras.csv", "Links\nfrom,to,weight,kind\na,b,2,x\n", plain, `skipped 1 title line; took "from,to,weight,kind" as a header; ignored 1 other column; ignored the edge weights (--weighted uses them)`},
+		{"case.edges", "Ann Bo\nBo ann\n", plain, `kept similar names, such as "Ann" and "ann", as different nodes`},
+		{"cut.txt", "# Nodes: 9 Edges: 8\n1 2\n", plain, "found only 1 of the 8 edges that a comment announces: the file may be truncated"},
 		{"symmetric.csv", "0,1,1\n1,0,1\n1,1,0\n", plain, ""},
 		{"arcs.dot", "digraph { a -> b }", plain, "mirrored 1 one-way arc (--directed keeps directions)"},
 		{"edges.dot", "graph { a -- b }", directed, "took each undirected edge as two arcs"},
