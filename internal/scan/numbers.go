@@ -11,20 +11,30 @@ import (
 // and the offset after them, which is at if there are none.
 func Digits(text []byte, at int) (value, end int) {
 	if at+8 <= len(text) {
-		// Eight bytes at once: ids vary in length, and a loop would mispredict its exit.
-		word := binary.LittleEndian.Uint64(text[at:]) ^ 0x3030303030303030
-		if others := (word + 0x7676767676767676 | word) & 0x8080808080808080; others != 0 {
-			length := bits.TrailingZeros64(others) >> 3
-			word <<= 64 - 8*uint(length)
-			word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
-			word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-			return int(word * (10000<<32 + 1) >> 32), at + length
+		word := binary.LittleEndian.Uint64(text[at:])
+		if length := LeadingDigits(word); length < 8 {
+			return DigitsValue(word, length), at + length
 		}
 	}
 	for end = at; end < len(text) && end < at+18 && text[end]-'0' < 10; end++ {
 		value = 10*value + int(text[end]-'0')
 	}
 	return value, end
+}
+
+// LeadingDigits counts the digits that start eight bytes, loaded little-endian.
+// Ids vary in length, so a loop over their bytes would mispredict its exit.
+func LeadingDigits(word uint64) int {
+	word ^= 0x3030303030303030
+	return bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080) >> 3
+}
+
+// DigitsValue returns the number in the first length of eight bytes.
+func DigitsValue(word uint64, length int) int {
+	word = word & 0x0f0f0f0f0f0f0f0f << (64 - 8*uint(length))
+	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return int(word * (10000<<32 + 1) >> 32)
 }
 
 // Whole reads a word that is all digits, and skips the blanks after it.

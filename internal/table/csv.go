@@ -31,16 +31,19 @@ func FromSheet(sheet *delimited.Sheet, options Options) (*Table, error) {
 	if l.indexed {
 		t.RowNames = make([]string, capacity)
 	}
+	if options.Classes {
+		l.findTexts(t.Columns, capacity)
+	}
 	marks, precisions := make([]delimited.Numbers, len(blocks)), make([]scan.Precision, len(blocks))
 	counts, err := scan.Parse(blocks, func(k int, block scan.Block) (int, error) {
 		var numbers delimited.Numbers
 		var precision scan.Precision
 		rows, row := l.Scan(block.Start, block.End), block.Before
 		for rows.Next() {
-			if err := l.parseRow(rows, &numbers, t.Values[row*t.Columns:]); err != nil {
-				if l.header != nil && slices.EqualFunc(rows.Cells, l.header, bytes.Equal) {
-					continue // files that were joined repeat their header
-				}
+			if l.repeatsHeader(rows.Cells) {
+				continue
+			}
+			if err := l.parseRow(rows, &numbers, t, row); err != nil {
 				return 0, err
 			}
 			if l.indexed {
@@ -62,6 +65,11 @@ func FromSheet(sheet *delimited.Sheet, options Options) (*Table, error) {
 	t.Values, t.RowNames = scan.Pack(t.Values, t.Columns, blocks, counts), scan.Pack(t.RowNames, 1, blocks, counts)
 	if t.Rows = len(t.Values) / t.Columns; t.Rows == 0 {
 		return nil, errNoRows
+	}
+	for column, cells := range l.texts {
+		if cells != nil {
+			t.code(column, scan.Pack(cells, 1, blocks, counts))
+		}
 	}
 	for _, precision := range precisions {
 		t.Precision.Merge(precision)
@@ -94,15 +102,47 @@ func (l *layout) describe() *Table {
 	return t
 }
 
-func (l *layout) parseRow(row *delimited.Scanner, numbers *delimited.Numbers, values []float64) error {
+// repeatsHeader spots where files were joined. A header of column numbers could be data, so it stays.
+func (l *layout) repeatsHeader(cells [][]byte) bool {
+	return slices.EqualFunc(cells, l.header, bytes.Equal) && slices.ContainsFunc(cells, func(cell []byte) bool { return !delimited.IsNumber(cell) })
+}
+
+// findTexts makes room for the columns that have words and no numbers in the sample.
+func (l *layout) findTexts(columns, capacity int) {
+	l.texts = make([][]string, columns)
+	for k := range l.texts {
+		holds := func(test func([]byte) bool) bool {
+			return slices.ContainsFunc(l.rows, func(row delimited.Row) bool { return len(row.Cells) == l.Width && test(row.Cells[l.Width-columns+k]) })
+		}
+		if !holds(delimited.IsNumber) && holds(delimited.IsWord) {
+			l.texts[k] = make([]string, capacity)
+		}
+	}
+}
+
+// code turns a column of text into positions among its classes.
+func (t *Table) code(column int, cells []string) {
+	classes := slices.Clone(slices.Compact(slices.Sorted(slices.Values(cells))))
+	for row, cell := range cells {
+		position, _ := slices.BinarySearch(classes, cell)
+		t.Values[row*t.Columns+column] = float64(position)
+	}
+	if t.Classes == nil {
+		t.Classes = map[int][]string{}
+	}
+	t.Classes[column] = classes
+}
+
+func (l *layout) parseRow(row *delimited.Scanner, numbers *delimited.Numbers, t *Table, place int) error {
 	if len(row.Cells) != l.Width {
 		return scan.Errorf(l.Text, row.Start, "the row has %s where others have %d", scan.Count(len(row.Cells), "cell"), l.Width)
 	}
-	first := 0
-	if l.indexed {
-		first = 1
-	}
+	first, values := l.Width-t.Columns, t.Values[place*t.Columns:]
 	for k, cell := range row.Cells[first:] {
+		if l.texts != nil && l.texts[k] != nil && len(cell) > 0 {
+			l.texts[k][place] = string(cell)
+			continue
+		}
 		value, ok := numbers.Parse(cell, row.Start)
 		if !ok {
 			value, ok = delimited.Truth(cell)

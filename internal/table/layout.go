@@ -16,8 +16,9 @@ type layout struct {
 	*delimited.Sheet
 	rows    []delimited.Row // the sampled rows of data
 	titles  int
-	header  [][]byte // one cell a column, or nil
-	indexed bool     // column 0 names the rows
+	header  [][]byte   // one cell a column, or nil
+	indexed bool       // column 0 names the rows
+	texts   [][]string // by column, its cells if it is one of text and otherwise nil
 }
 
 func findLayout(sheet *delimited.Sheet, options Options) (*layout, error) {

@@ -19,6 +19,10 @@ type Table struct {
 	RowNames      []string  // the index column, which is not among the values, or nil
 	Notes         []string  // what was done to the input, in plain words
 
+	// Classes lists, for each column of text, its distinct texts in sorted order.
+	// Its values are positions in that list. Only Options.Classes allows such columns.
+	Classes map[int][]string
+
 	// Precision is zero for an exact binary type, and is measured in text only under Options.Square.
 	Precision scan.Precision
 }
@@ -43,6 +47,8 @@ type Options struct {
 	Rows int
 	// Square does the same for a matrix, and lets a first column of text name the rows.
 	Square bool
+	// Classes lets columns hold text, such as the labels "spam" and "ham".
+	Classes bool
 }
 
 // Read reads a .npy array (a vector is one column) or a CSV table.

@@ -56,6 +56,8 @@ func TestOptionsSettleDoubt(t *testing.T) {
 		{"x\n1,5\n2,25\n", Options{Header: HeaderPresent}, []float64{1.5, 2.25}},
 		{"x\n1,05\n2,25\n", Options{}, []float64{1.05, 2.25}},
 		{"y,x\nTrue,1\nFALSE,2\n", Options{}, []float64{1, 1, 0, 2}},
+		{"x,y\n5,spam\n6,ham\n7,spam\n", Options{Classes: true}, []float64{5, 1, 6, 0, 7, 1}},
+		{"M,5\nB,6\n", Options{Classes: true}, []float64{1, 5, 0, 6}},
 		{"a,0,1\nb,1,0\n", Options{Square: true}, []float64{0, 1, 1, 0}},
 		{"id,7,9\n7,0,1\n9,1,0\n", Options{Square: true}, []float64{0, 1, 1, 0}},
 	} {
@@ -99,7 +101,7 @@ func FuzzCSV(f *testing.F) {
 		f.Add(text, uint8(0))
 	}
 	f.Fuzz(func(t *testing.T, text string, mode uint8) {
-		got, err := decode(text, Options{Header: Header(mode % 3), Square: mode&4 != 0, Rows: int(mode >> 6), MaxMemory: 1 << 26})
+		got, err := decode(text, Options{Header: Header(mode % 3), Square: mode&4 != 0, Classes: mode&8 != 0, Rows: int(mode >> 6), MaxMemory: 1 << 26})
 		if err != nil {
 			if strings.Contains(err.Error(), "\n") {
 				t.Errorf("the error has several lines: %v", err)

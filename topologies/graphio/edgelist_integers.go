@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"math"
 	"math/bits"
@@ -28,7 +29,7 @@ func (d *draft) takeIntegers(s *edgeSheet) error {
 	if s.weight >= 0 {
 		weights = memory.Make[float64](s.lines)
 	}
-	largest, marks := make([]int32, len(s.blocks)), make([]delimited.Numbers, len(s.blocks))
+	bounds, marks := make([]int32, len(s.blocks)), make([]delimited.Numbers, len(s.blocks))
 	plain := s.from == 0 && s.to == 1 && weights == nil && bytes.IndexByte(s.Text[s.rows[0].Start:s.rows[0].End], '"') < 0
 	counts, err := scan.Parse(s.blocks, func(k int, block scan.Block) (int, error) {
 		rows, edge := s.Scan(block.Start, block.End), block.Before
@@ -60,16 +61,18 @@ func (d *draft) takeIntegers(s *edgeSheet) error {
 			}
 			edge++
 		}
-		if edge > block.Before {
-			largest[k] = slices.Max(ends[2*block.Before : 2*edge])
+		var all int32
+		for _, id := range ends[2*block.Before : 2*edge] {
+			all |= id
 		}
+		bounds[k] = all
 		return edge - block.Before, nil
 	})
 	if err != nil {
 		return err
 	}
-	top := int(slices.Max(largest))
-	if top > 256*s.lines+1<<16 {
+	top := 1<<bits.Len32(uint32(slices.Max(bounds))) - 1
+	if top > 512*s.lines+1<<17 {
 		return errNotIntegers
 	}
 	d.Ends, d.Weights = scan.Pack(ends, 2, s.blocks, counts), scan.Pack(weights, 1, s.blocks, counts)
@@ -78,22 +81,23 @@ func (d *draft) takeIntegers(s *edgeSheet) error {
 	return s.CheckMarks(marks...)
 }
 
-// parsePlainLines is the hot loop. It stores the ends of lines "12 345", with any
-// unquoted columns after them, and stops at the first line of another kind.
+// parsePlainLines is the hot loop. It stores the ends of lines "12 345", of up to
+// eight digits and with any unquoted columns after them, and stops at a line of another kind.
 func parsePlainLines(text []byte, at int, separator byte, ends []int32) (found, next int) {
 	alternative := separator
 	if separator == delimited.Blank {
 		alternative = '\t'
 	}
-	for at < len(text) {
-		from, gap := scan.Digits(text, at)
-		if gap == at || text[gap] != separator && text[gap] != alternative {
+	for at+32 <= len(text) {
+		line := (*[32]byte)(text[at:])
+		first := binary.LittleEndian.Uint64(line[:])
+		gap := scan.LeadingDigits(first) & 15
+		second := binary.LittleEndian.Uint64(line[gap+1:])
+		length := scan.LeadingDigits(second)
+		if gap == 0 || length == 0 || line[gap] != separator && line[gap] != alternative || byte(first) == '0' && gap > 1 || byte(second) == '0' && length > 1 {
 			break
 		}
-		to, end := scan.Digits(text, gap+1)
-		if end == gap+1 || from|to > math.MaxInt32 || text[at] == '0' && gap > at+1 || text[gap+1] == '0' && end > gap+2 {
-			break
-		}
+		end := at + gap + 1 + length
 		if c := text[end]; c != '\n' {
 			if c != separator && c != alternative {
 				break
@@ -105,7 +109,7 @@ func parsePlainLines(text []byte, at int, separator byte, ends []int32) (found, 
 				break
 			}
 		}
-		ends[2*found], ends[2*found+1] = int32(from), int32(to)
+		ends[2*found], ends[2*found+1] = int32(scan.DigitsValue(first, gap)), int32(scan.DigitsValue(second, length))
 		found, at = found+1, end+1
 	}
 	return found, at
@@ -127,14 +131,12 @@ func smallID(cell []byte) int32 {
 	return int32(id)
 }
 
-// closeGaps renumbers the ids in Ends, which run up to top, as 0, 1, 2... in
+// closeGaps renumbers the ids in Ends, which are at most top, as 0, 1, 2... in
 // the same order, and returns the id of each node.
 func (d *draft) closeGaps(top int) (ids []int32) {
 	used := make([]uint64, top/64+1)
 	for _, id := range d.Ends {
-		if bit := uint64(1) << (id & 63); used[id>>6]&bit == 0 {
-			used[id>>6] |= bit
-		}
+		used[id>>6] |= 1 << (id & 63)
 	}
 	before := make([]int32, len(used))
 	d.Nodes = 0
@@ -147,7 +149,7 @@ func (d *draft) closeGaps(top int) (ids []int32) {
 			ids = append(ids, int32(64*k+bits.TrailingZeros64(word)))
 		}
 	}
-	if d.Nodes <= top {
+	if int(ids[len(ids)-1]) >= d.Nodes {
 		parallel.Ranges(len(d.Ends), 1<<16, func(lo, hi int) {
 			for k, id := range d.Ends[lo:hi] {
 				d.Ends[lo+k] = before[id>>6] + int32(bits.OnesCount64(used[id>>6]&(1<<(id&63)-1)))
