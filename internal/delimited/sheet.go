@@ -40,7 +40,7 @@ type Sheet struct {
 const (
 	sampleRows  = 64
 	sampleBytes = 1 << 20
-	maxColumns  = 1 << 22
+	maxColumns  = 1_000_000
 )
 
 // Open finds the separator of a table from its first rows.

@@ -1,7 +1,9 @@
 package files
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"compress/bzip2"
 	"compress/gzip"
 	"fmt"
@@ -26,10 +28,12 @@ func CheckExpansion(compressed, expanded float64) error {
 	return fmt.Errorf("it expands beyond %d MiB and %d times its compressed size; if that is right, decompress it first", freeExpansion>>20, maxRatio)
 }
 
-var compressions = []struct {
+type compression struct {
 	name, magic string
 	open        func(io.Reader) (io.Reader, error)
-}{
+}
+
+var compressions = []compression{
 	{"gzip", "\x1f\x8b", func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }},
 	{"bzip2", "BZh", func(r io.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil }},
 	{"xz", "\xfd7zXZ\x00", func(r io.Reader) (io.Reader, error) { return xz.NewReader(r) }},
@@ -37,30 +41,51 @@ var compressions = []struct {
 	{"zstd", "\x28\xb5\x2f\xfd", func(r io.Reader) (io.Reader, error) { return zstd.NewReader(r, zstd.WithDecoderConcurrency(1)) }},
 }
 
-func (f *File) decompress() error {
-	for _, compression := range compressions {
-		if !bytes.HasPrefix(f.Data, []byte(compression.magic)) {
-			continue
+const longestMagic = 6
+
+// compressionOf returns nil for data that is not compressed.
+func compressionOf(start []byte) *compression {
+	for k, c := range compressions {
+		if bytes.HasPrefix(start, []byte(c.magic)) {
+			return &compressions[k]
 		}
-		source := bytes.NewReader(f.Data)
-		var refusal error
-		r, err := compression.open(source)
-		// The xz package takes a file that is cut between two blocks for a whole one.
-		if compression.name == "xz" && !bytes.HasSuffix(bytes.TrimRight(f.Data, "\x00"), []byte("YZ")) {
-			err = io.ErrUnexpectedEOF
-		}
-		if err == nil {
-			f.Data, err = readStream(r, func(size int) error {
-				if refusal = f.checkStream(size); refusal == nil {
-					refusal = CheckExpansion(float64(source.Size())-float64(source.Len()), float64(size))
-				}
-				return refusal
-			})
-		}
-		if err != nil && refusal == nil {
-			return fmt.Errorf("the %s data is truncated or corrupt (%w)", compression.name, err)
-		}
-		return err
 	}
 	return nil
+}
+
+// A meter counts the bytes that pass, and keeps the last two before any padding of zeros.
+type meter struct {
+	io.Reader
+	bytes int
+	last  [2]byte
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	m.bytes += n
+	data := bytes.TrimRight(p[:n], "\x00")
+	for _, c := range data[max(0, len(data)-2):] {
+		m.last = [2]byte{m.last[1], c}
+	}
+	return n, err
+}
+
+// expand decompresses as it reads, so that a stream without end is refused too.
+func (c *compression) expand(r io.Reader, check func(size int) error) (data []byte, err error) {
+	source := &meter{Reader: r}
+	var refusal error
+	if r, err = c.open(bufio.NewReader(source)); err == nil {
+		data, err = readStream(r, func(size int) error {
+			refusal = cmp.Or(check(size), CheckExpansion(float64(source.bytes), float64(size)))
+			return refusal
+		})
+	}
+	// The xz package takes a file that is cut between two blocks for a whole one.
+	if err == nil && c.name == "xz" && string(source.last[:]) != "YZ" {
+		err = io.ErrUnexpectedEOF
+	}
+	if err != nil && refusal == nil {
+		return nil, fmt.Errorf("the %s data is truncated or corrupt (%w)", c.name, err)
+	}
+	return data, err
 }

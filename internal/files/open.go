@@ -2,6 +2,7 @@
 package files
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -48,10 +49,11 @@ func Open(path string, maxMemory int64) (*File, error) {
 	case !info.Mode().IsRegular() || info.Size() == 0:
 		return FromReader(path, source, maxMemory)
 	}
-	if file.Data, err = readRegular(source, info.Size(), maxMemory); err == nil {
-		err = file.decompress()
+	var start [longestMagic]byte
+	if n, _ := source.ReadAt(start[:], 0); compressionOf(start[:n]) != nil {
+		return FromReader(path, source, maxMemory)
 	}
-	if err != nil {
+	if file.Data, err = readRegular(source, info.Size(), maxMemory); err != nil {
 		return nil, file.Wrap(cause(err))
 	}
 	return file, nil
@@ -60,9 +62,14 @@ func Open(path string, maxMemory int64) (*File, error) {
 // FromReader is Open for a stream. The name serves messages and Extension.
 func FromReader(name string, r io.Reader, maxMemory int64) (*File, error) {
 	file := &File{Name: name, MaxMemory: maxMemory}
-	var err error
-	if file.Data, err = readStream(r, file.checkStream); err == nil {
-		err = file.decompress()
+	source := bufio.NewReader(r)
+	start, err := source.Peek(longestMagic)
+	switch c := compressionOf(start); {
+	case err != nil && err != io.EOF:
+	case c != nil:
+		file.Data, err = c.expand(source, file.checkStream)
+	default:
+		file.Data, err = readStream(source, file.checkStream)
 	}
 	if err != nil {
 		return nil, file.Wrap(cause(err))

@@ -39,10 +39,22 @@ func TestCompression(t *testing.T) {
 	}
 }
 
+// endless repeats its data for ever.
+type endless struct {
+	data []byte
+	at   int
+}
+
+func (e *endless) Read(p []byte) (int, error) {
+	n := copy(p, e.data[e.at:])
+	e.at = (e.at + n) % len(e.data)
+	return n, nil
+}
+
 func TestLimits(t *testing.T) {
-	endless := bytes.Repeat(compress(t, bytes.Repeat([]byte("1 2\n"), 1<<20)), 5000)
+	frame := compress(t, bytes.Repeat([]byte("1 2\n"), 1<<20))
 	for limit, want := range map[int64]string{0: "decompress it first", 1 << 24: "--max-memory"} {
-		if _, err := FromReader("endless", bytes.NewReader(endless), limit); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := FromReader("endless", &endless{data: frame}, limit); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("limit %d: got %v, want an error with %q", limit, err, want)
 		}
 	}

@@ -133,10 +133,24 @@ func (l *layout) startsWithHeader(options Options) (bool, error) {
 		return false, scan.Errorf(l.Text, first.Start, "the first row mixes text and numbers; if it names the columns, say --header")
 	case options.Square && delimited.IsWord(first.Cells[0]) && len(first.Cells) > 1 && bytes.Equal(first.Cells[1], below[0].Cells[0]):
 		return true, nil
+	case labels && distinctIDs(first.Cells) && (l.Width > 2 || bytes.ContainsAny(below[0].Cells[0], ".,")):
+		return l.CountRows(first.End, l.Width+1) == l.Width, nil
 	case !delimited.NumbersColumns(first.Cells):
 		return false, nil
 	}
 	return l.numberedHeader(options)
+}
+
+// distinctIDs reports whether the cells could number the nodes of a matrix.
+func distinctIDs(cells [][]byte) bool {
+	seen := map[string]bool{}
+	for _, cell := range cells {
+		if _, end := scan.Digits(cell, 0); end == 0 || end < len(cell) || seen[string(cell)] {
+			return false
+		}
+		seen[string(cell)] = true
+	}
+	return true
 }
 
 // numberedHeader decides whether a first row 0,1,2... is data or pandas's column numbers.

@@ -94,6 +94,8 @@ var accepted = []sample{
 	{"pandas matrix.csv", ",a,b,c\na,0.0,1.0,0.0\nb,1.0,0.0,1.0\nc,0.0,1.0,0.0\n", plain, lettered},
 	{"pandas numbers.csv", ",0,1,2\n0,0,1,0\n1,1,0,1\n2,0,1,0\n", plain, fromZero},
 	{"pandas header.csv", "0,1,2\n0,1,0\n1,0,1\n0,1,0\n", plain, fromZero},
+	{"pandas ids.csv", "3,1,2\n0.0,0.0,1.0\n0.0,0.0,1.0\n1.0,1.0,0.0\n", plain, numbered},
+	{"four edges.csv", "1,2,7\n2,3,7\n3,4,7\n4,5,7\n", plain, "1 2 3 4 5 | 1-2 2-3 3-4 4-5"},
 	{"pandas booleans.csv", "a,b,c\nFalse,True,False\nTrue,False,True\nFalse,True,False\n", plain, lettered},
 	{"named u v.csv", ",u,v,w\nu,0,1,0\nv,1,0,1\nw,0,1,0\n", plain, "u v w | u-v v-w"},
 	{"row names.csv", "a,0,1,0\nb,1,0,1\nc,0,1,0\n", plain, lettered},

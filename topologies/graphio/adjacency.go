@@ -100,7 +100,7 @@ func (d *draft) squareTable(sheet *delimited.Sheet) (*table.Table, error) {
 	}
 	t, err := table.FromSheet(sheet, d.tableOptions())
 	if err != nil && sheet.Width > 2 && (sheet.Width > 4 || rows == sheet.Width) && slices.ContainsFunc(sheet.Sample, func(row delimited.Row) bool {
-		return len(row.Cells) == sheet.Width && (row.Numeric() || sheet.Width > 3 && delimited.Row{Cells: row.Cells[1:]}.Numeric())
+		return len(row.Cells) == sheet.Width && (row.Numeric() || sheet.Width > 3 && len(row.Cells[0]) > 0 && !delimited.IsNumber(row.Cells[0]) && delimited.Row{Cells: row.Cells[1:]}.Numeric())
 	}) {
 		return nil, err // a matrix with a bad cell, which must not pass for an edge list
 	} else if err != nil || t.Rows != t.Columns {
@@ -117,7 +117,7 @@ func namesBothSides(t *table.Table) bool {
 // surelyMatrix reports whether a square table makes no sense as a list of edges.
 func surelyMatrix(t *table.Table) bool {
 	n := t.Rows
-	if n == 1 || namesBothSides(t) {
+	if n == 1 || n > 8 || namesBothSides(t) {
 		return true
 	}
 	binary, undirected, repeats := true, true, false

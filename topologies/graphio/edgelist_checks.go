@@ -15,7 +15,13 @@ func (c *columns) refuseLookalikes() error {
 	if c.namesRowsAndColumns() {
 		return errors.New("this looks like a matrix with names, but it is not a square of numbers beside one first column" + cure)
 	}
-	if from, _ := endColumns(c.header); from >= 0 || len(c.rows) < 3 {
+	if from, _ := endColumns(c.header); from >= 0 {
+		return nil
+	}
+	if len(c.rows) < 3 {
+		if c.Width > 4 && c.rows[0].Numeric() {
+			return errors.New("the table has far more columns than rows; if each column is an edge, transpose it" + cure)
+		}
 		return nil
 	}
 	narrowest, widest, cellsOfMatrix, small := c.Width-c.from, c.Width-c.from, 0, 0
@@ -37,7 +43,7 @@ func (c *columns) refuseLookalikes() error {
 		}
 	}
 	switch {
-	case widest > 2 && (small == len(c.rows) && len(c.rows) <= 2*widest || 2*cellsOfMatrix > len(c.rows)):
+	case widest > 2 && ((small == len(c.rows) || widest > 3 && 2*small > len(c.rows)) && len(c.rows) <= 2*widest || 2*cellsOfMatrix > len(c.rows)):
 		return errors.New("this looks like a matrix, but it is not square" + cure)
 	case narrowest < widest && whole && c.Separator == delimited.Blank && (widest > 4 || len(firsts) == len(c.rows)),
 		narrowest+1 < widest && whole && len(firsts) == len(c.rows):
