@@ -67,9 +67,11 @@ func (b blocks) blockEnd(node int) int {
 func (b blocks) build(seed uint64) (*Graph, error) {
 	n := int(b.n)
 	insideGap, betweenGap := -1/math.Log1p(-b.inside), -1/math.Log1p(-b.between)
+	density := b.edges() / max(1, pairs(b.n))
 	pieces := parallel.Map(n, rowGrain, func(lo, hi int) []int32 {
 		rng := random.New(seed, "blocks", lo)
-		var ends []int32
+		// Room for the mean number of edges to later nodes, and some more.
+		ends := make([]int32, 0, int(2.1*density*float64(hi-lo)*float64(n-(lo+hi)/2))+64)
 		for node, end := lo, lo; node < hi; node++ {
 			if node == end {
 				end = b.blockEnd(node)

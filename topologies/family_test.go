@@ -101,6 +101,18 @@ func TestMeanEdges(t *testing.T) {
 	}
 }
 
+func TestFromEndsAcrossBands(t *testing.T) {
+	want := mustBuild(t, "regular:70001,degree=4", 1)
+	var ends []int32
+	for edge := range want.All() {
+		ends = append(ends, int32(edge.To), int32(edge.From))
+	}
+	slices.Reverse(ends)
+	if got, err := fromEnds(70001, ends); err != nil || !slices.Equal(got.offsets, want.offsets) || !slices.Equal(got.neighbors, want.neighbors) {
+		t.Errorf("the graph does not come back: %v", err)
+	}
+}
+
 func TestGeometricJoinsExactlyTheClosePairs(t *testing.T) {
 	for _, radius := range []float64{0, 0.01, 0.1, 0.25, 0.6} {
 		g := mustBuild(t, fmt.Sprintf("geometric:300,radius=%g", radius), 7)
