@@ -76,8 +76,12 @@ func (d *draft) findColumns(sheet *delimited.Sheet) (*columns, error) {
 		}
 		d.note("took %s as a header", scan.Quote(bytes.TrimSpace(c.Text[first.Start:first.End])))
 		// R leaves out the cell above its row names, which it quotes.
-		if len(c.header) == c.Width-1 && c.Width > 2 && delimited.Counts(c.rows) && c.Text[c.rows[0].Start] == '"' {
-			c.header = append([][]byte{nil}, c.header...)
+		if len(c.header) == c.Width-1 && c.Width > 2 && delimited.Counts(c.rows) {
+			if c.Text[c.rows[0].Start] == '"' {
+				c.header = append([][]byte{nil}, c.header...)
+			} else if len(c.rows) > 1 && !delimited.IsNumber(first.Cells[0]) && !d.insists() {
+				return nil, scan.Errorf(c.Text, first.Start, "the header is one name short, so the first column could be row numbers; name every column or, if the first two are the nodes, say --input-format edgelist")
+			}
 		}
 	} else if hasLegend(c.Sheet) && d.options.Header == HeaderAuto {
 		c.header = c.Legend

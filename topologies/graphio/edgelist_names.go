@@ -161,6 +161,8 @@ func (d *draft) refuseStrays(s *edgeSheet, names []string, others []int32, first
 		switch last := name[len(name)-1]; {
 		case !words && delimited.IsMissing(name):
 			return scan.Errorf(s.Text, firstSeen[node], "%s stands where the id of a node should be", scan.Quote(name))
+		case (name[0] == '[') != (last == ']') && bytes.Count(name, []byte("[")) != bytes.Count(name, []byte("]")) && !d.insists():
+			return scan.Errorf(s.Text, firstSeen[node], "%s is part of a printed list; remove the brackets or, if it is a name, say --input-format edgelist", scan.Quote(name))
 		case numbered && !words && !d.insists() && delimited.IsNumber(name):
 			return scan.Errorf(s.Text, firstSeen[node], "the fraction %s stands among whole ids; if it does name a node, say --input-format edgelist", scan.Quote(name))
 		case numbered && (last == ';' || last == ',') && delimited.IsNumber(name[:len(name)-1]),

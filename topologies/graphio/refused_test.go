@@ -34,6 +34,8 @@ var refused = []sample{
 	{"bad corner.csv", "x0,1.5,2\n1.5,0,1\n2,1,0\n", plain, "line 1"},
 	{"cut named matrix.csv", ",a,b,c\na,0,7,8\nb,7,0,9\n", plain, "matrix with names"},
 	{"transposed.txt", "0 1 2 3 4 5 6\n1 2 3 4 5 6 0\n", plain, "transpose"},
+	{"printed.txt", "[0, 1]\n[1, 2]\n", plain, "printed list"},
+	{"short header.csv", "from,to\n1,5,6\n2,6,7\n", plain, "row numbers"},
 	{"fractions.csv", "1,2\n2,3\n3,1.5\n", plain, `line 3: the fraction "1.5"`},
 	{"late flow.edges", "source target\n" + strings.Repeat("a b\n", 100) + "b target\n", plain, "--header or --no-header"},
 	{"nan matrix.csv", "0,1,0\n1,0,nan\n0,1,0\n", plain, "line 2"},
