@@ -1,0 +1,171 @@
+package problem
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/internal/dense"
+	"github.com/gossipcalc/gossipcalc/internal/lanczos"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
+	"github.com/gossipcalc/gossipcalc/internal/random"
+	"github.com/gossipcalc/gossipcalc/internal/rows"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Curvature brackets the eigenvalues of a function's Hessians everywhere: the
+// function is Mu-strongly convex and L-smooth.
+type Curvature struct{ Mu, L float64 }
+
+// Kappa returns the condition number L/Mu.
+func (c Curvature) Kappa() float64 { return c.L / c.Mu }
+
+// Constants are what the theorems need to know of a problem's curvature.
+type Constants struct {
+	Local  Curvature   // holds for every node's function
+	Global Curvature   // of their mean
+	Sample Curvature   // holds for every row's loss plus the regulariser; Local if there are no rows
+	ByNode []Curvature // of each node's function
+}
+
+func widest(all []Curvature) Curvature {
+	c := all[0]
+	for _, other := range all {
+		c = Curvature{min(c.Mu, other.Mu), max(c.L, other.L)}
+	}
+	return c
+}
+
+// findConstants also settles Lambda, if a condition number is given in its place.
+func (p *Problem) findConstants(ctx context.Context, kappa float64) error {
+	p.ByNode = make([]Curvature, p.nodes)
+	p.EachNode(func(node int) {
+		lo, hi := p.Block(node)
+		p.ByNode[node] = lossCurvature(ctx, p.Data.slice(lo, hi), p.Loss, p.weight())
+	})
+	p.Local, p.Global = widest(p.ByNode), p.ByNode[0]
+	if p.nodes > 1 {
+		p.Global = lossCurvature(ctx, p.Data, p.Loss, 1/float64(p.rows))
+		p.Global = Curvature{max(p.Global.Mu, p.Local.Mu), min(p.Global.L, p.Local.L)}
+	}
+	p.Sample.L = p.Loss.MaxCurvature() * slices.Max(p.SquaredNorms)
+	if err := ctx.Err(); err != nil {
+		return err
+	} else if p.Local.L == 0 {
+		return fmt.Errorf("every feature is 0, so %w", errZeroOptimum)
+	}
+	if kappa != 0 {
+		if p.Lambda = (p.Local.L - kappa*p.Local.Mu) / (kappa - 1); p.Lambda < 0 {
+			return fmt.Errorf("no lambda gives --kappa %g: without a regulariser the condition number is only %.6g", kappa, p.Local.Kappa())
+		}
+	}
+	regularise := func(c *Curvature) { c.Mu, c.L = c.Mu+p.Lambda, c.L+p.Lambda }
+	for node := range p.ByNode {
+		regularise(&p.ByNode[node])
+	}
+	regularise(&p.Local)
+	regularise(&p.Global)
+	regularise(&p.Sample)
+	const maxKappa = 1e15
+	if p.Local.Mu == 0 {
+		return fmt.Errorf("with lambda = 0 the %s loss on a node's rows is not strongly convex, and every method and bound needs that; give a positive --lambda", p.Loss)
+	} else if p.Local.Kappa() > maxKappa {
+		return fmt.Errorf("the condition number is %.3g, beyond the %g that double precision resolves; scale the features or raise --lambda", p.Local.Kappa(), maxKappa)
+	}
+	return nil
+}
+
+// lossCurvature returns the curvature of weight·Σ loss over some rows.
+func lossCurvature(ctx context.Context, d *Data, loss Loss, weight float64) Curvature {
+	if ctx.Err() != nil {
+		return Curvature{}
+	}
+	const denseSolver = 64
+	f := newEmpirical(d, Ridge, 1, 0)
+	f.curvatures = slices.Repeat([]float64{1}, d.Rows())
+	side, route := min(d.Rows(), d.Features), f.route()
+	wantLeast := loss == Ridge && route == amongFeatures
+	var found Curvature
+	switch {
+	case route != byProducts:
+		gram := d.gram(f)
+		if side <= denseSolver || wantLeast {
+			found = extremes(gram)
+		} else {
+			found.L = greatest(ctx, side, d, func(dst, v []float64) { rows.Dots(dst, gram.Data, v) })
+		}
+	case side == d.Features || len(f.pieces) > 1:
+		found.L = greatest(ctx, d.Features, d, f.hessianProduct)
+	default:
+		spread := make([]float64, d.Features)
+		found.L = greatest(ctx, side, d, func(dst, v []float64) {
+			clear(spread)
+			d.Accumulate(spread, 0, v)
+			d.Dots(dst, 0, spread)
+		})
+	}
+	if !wantLeast || found.Mu < 1e-14*float64(side)*found.L { // rounding alone gives that much
+		found.Mu = 0
+	}
+	return Curvature{weight * found.Mu, weight * loss.MaxCurvature() * found.L}
+}
+
+// gram returns the smaller of XᵀX and XXᵀ, given the unit quadratic on the rows.
+func (d *Data) gram(f *empirical) (gram dense.Matrix) {
+	if f.route() == amongRows {
+		gram = d.kernel()
+	} else {
+		gram = dense.New(d.Features, d.Features)
+		f.sumGram(gram)
+	}
+	mirrorLower(gram)
+	return gram
+}
+
+func extremes(symmetric dense.Matrix) Curvature {
+	var eigen mat.EigenSym
+	if !eigen.Factorize(mat.NewSymDense(symmetric.Rows, symmetric.Data), false) {
+		panic("problem: the eigenvalues of a finite symmetric matrix did not converge")
+	}
+	values := eigen.RawValues()
+	return Curvature{values[0], values[len(values)-1]}
+}
+
+// greatest returns the outer end of a bracket on the greatest eigenvalue of XᵀX or XXᵀ.
+func greatest(ctx context.Context, size int, d *Data, multiply func(dst, v []float64)) float64 {
+	const accuracy, maxSteps = 1e-10, 400
+	trace := floats.Sum(d.squaredNorms())
+	start, source := make([]float64, size), random.New(1, "curvature", 0)
+	for k := range start {
+		start[k] = source.NormFloat64()
+	}
+	process := lanczos.New(&lanczos.Product{Multiply: multiply}, start, 0)
+	end := lanczos.Greatest(0, trace*(1+accuracy), 1e-10/float64(size))
+	for end.Width() > accuracy*end.Ritz() && process.Order() < maxSteps && ctx.Err() == nil {
+		process.Extend(process.Order() + 4)
+		if process.Exhausted() {
+			end.Polish(process.Tridiagonal)
+			return end.Ritz()
+		}
+		end.Narrow(process.Tridiagonal)
+	}
+	return end.Ritz() + end.Width()
+}
+
+// EachNode calls visit for every node, on all cores.
+func (p *Problem) EachNode(visit func(node int)) {
+	grain := max(1, p.nodes/256)
+	if p.nodes < FewNodes {
+		grain = p.nodes
+	}
+	parallel.Ranges(p.nodes, grain, func(lo, hi int) {
+		for node := lo; node < hi; node++ {
+			visit(node)
+		}
+	})
+}
+
+// FewNodes is the number of nodes below which it is better to visit them in
+// turn, since an Oracle then spreads its own rows over the cores.
+const FewNodes = 4

@@ -1,0 +1,256 @@
+package problem
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
+	"github.com/gossipcalc/gossipcalc/internal/rows"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Data are labelled rows, dense or sparse. Nothing modifies them once they are made.
+type Data struct {
+	Features int
+	Labels   []float64 // one a row
+	Values   []float64 // row by row: every entry if dense, the non-zero ones if sparse
+
+	// Sparse row j has the entries Offsets[j] to Offsets[j+1]-1, in increasing
+	// order of Columns. Both are nil for dense data.
+	Offsets []int
+	Columns []int32
+
+	Notes []string // what was done to the input, in plain words
+
+	drawn bool // whether the rows are independent draws, which need no shuffling
+}
+
+// FromMatrix returns a copy of the rows of x with their labels. A matrix that
+// can list its non-zero entries, such as a sparse.CSR, stays sparse.
+func FromMatrix(x mat.Matrix, labels []float64) (*Data, error) {
+	height, width := x.Dims()
+	if height != len(labels) {
+		return nil, fmt.Errorf("there are %d rows but %d labels", height, len(labels))
+	}
+	d := &Data{Features: width, Labels: slices.Clone(labels)}
+	entries, ok := x.(mat.NonZeroDoer)
+	if !ok {
+		d.Values = mat.DenseCopyOf(x).RawMatrix().Data
+		return d, nil
+	}
+	type entry struct {
+		column int32
+		value  float64
+	}
+	byRow := make([][]entry, height)
+	entries.DoNonZero(func(i, j int, value float64) { byRow[i] = append(byRow[i], entry{int32(j), value}) })
+	d.Offsets = make([]int, 1, height+1)
+	for _, row := range byRow {
+		slices.SortStableFunc(row, func(a, b entry) int { return int(a.column - b.column) })
+		for k, e := range row {
+			if k > 0 && row[k-1].column == e.column {
+				d.Values[len(d.Values)-1] += e.value
+			} else {
+				d.Columns, d.Values = append(d.Columns, e.column), append(d.Values, e.value)
+			}
+		}
+		d.Offsets = append(d.Offsets, len(d.Values))
+	}
+	return d, nil
+}
+
+// Rows returns the number of rows.
+func (d *Data) Rows() int { return len(d.Labels) }
+
+// Sparse reports whether only the non-zero entries are stored.
+func (d *Data) Sparse() bool { return d.Offsets != nil }
+
+// Row returns a view of row j. A dense row has no columns and a value for every feature.
+func (d *Data) Row(j int) (columns []int32, values []float64) {
+	if d.Sparse() {
+		lo, hi := d.Offsets[j], d.Offsets[j+1]
+		return d.Columns[lo:hi], d.Values[lo:hi]
+	}
+	return nil, d.Values[j*d.Features : (j+1)*d.Features]
+}
+
+// Dots sets dst to the products of v with the len(dst) rows from first on.
+func (d *Data) Dots(dst []float64, first int, v []float64) {
+	if !d.Sparse() {
+		rows.Dots(dst, d.Values[first*d.Features:], v)
+		return
+	}
+	for j := range dst {
+		columns, values := d.Row(first + j)
+		dst[j] = rows.SparseDot(columns, values, v)
+	}
+}
+
+// Accumulate adds to dst the len(scales) rows from first on, each times its scale.
+func (d *Data) Accumulate(dst []float64, first int, scales []float64) {
+	if !d.Sparse() {
+		rows.Accumulate(dst, d.Values[first*d.Features:], scales)
+		return
+	}
+	for j, scale := range scales {
+		columns, values := d.Row(first + j)
+		rows.SparseAdd(dst, scale, columns, values)
+	}
+}
+
+// entries returns how many numbers the rows store.
+func (d *Data) entries() int {
+	if d.Sparse() {
+		return d.Offsets[d.Rows()] - d.Offsets[0]
+	}
+	return len(d.Values)
+}
+
+// slice returns a view of rows lo to hi-1.
+func (d *Data) slice(lo, hi int) *Data {
+	view := &Data{Features: d.Features, Labels: d.Labels[lo:hi], Values: d.Values, Columns: d.Columns}
+	if d.Sparse() {
+		view.Offsets = d.Offsets[lo : hi+1]
+	} else {
+		view.Values = d.Values[lo*d.Features : hi*d.Features]
+	}
+	return view
+}
+
+// rowGrain is the number of rows that a thread takes at a time in set-up work.
+const rowGrain = 2048
+
+// permuted returns a copy whose row j is row order[j].
+func (d *Data) permuted(order []int) *Data {
+	out := &Data{Features: d.Features, Labels: memory.Make[float64](d.Rows()), Values: memory.Make[float64](d.entries()), Notes: d.Notes}
+	if d.Sparse() {
+		out.Offsets, out.Columns = make([]int, d.Rows()+1), memory.Make[int32](d.entries())
+		for j, from := range order {
+			out.Offsets[j+1] = out.Offsets[j] + d.Offsets[from+1] - d.Offsets[from]
+		}
+	}
+	parallel.Ranges(d.Rows(), rowGrain, func(lo, hi int) {
+		for j := lo; j < hi; j++ {
+			fromColumns, fromValues := d.Row(order[j])
+			columns, values := out.Row(j)
+			copy(columns, fromColumns)
+			copy(values, fromValues)
+			out.Labels[j] = d.Labels[order[j]]
+		}
+	})
+	return out
+}
+
+// densified returns dense rows in place of sparse ones that are full enough for the vector kernels to win.
+func (d *Data) densified() *Data {
+	if !d.Sparse() || 4*d.entries() < d.Rows()*d.Features {
+		return d
+	}
+	out := &Data{Features: d.Features, Labels: d.Labels, Values: memory.Make[float64](d.Rows() * d.Features), Notes: d.Notes, drawn: d.drawn}
+	parallel.Ranges(d.Rows(), rowGrain, func(lo, hi int) {
+		for j := lo; j < hi; j++ {
+			columns, values := d.Row(j)
+			rows.SparseAdd(out.Values[j*d.Features:], 1, columns, values)
+		}
+	})
+	return out
+}
+
+func (d *Data) squaredNorms() []float64 {
+	norms := memory.Make[float64](d.Rows())
+	parallel.Ranges(d.Rows(), rowGrain, func(lo, hi int) {
+		for j := lo; j < hi; j++ {
+			_, values := d.Row(j)
+			norms[j] = floats.Dot(values, values)
+		}
+	})
+	return norms
+}
+
+// check refuses data that is malformed, or too large in value for its squares to be summed.
+func (d *Data) check() error {
+	if d.Rows() == 0 || d.Features < 1 {
+		return fmt.Errorf("the data have %d rows and %d features; at least one of each is needed", d.Rows(), d.Features)
+	}
+	if !d.Sparse() && len(d.Values) != d.Rows()*d.Features ||
+		d.Sparse() && (len(d.Offsets) != d.Rows()+1 || d.Offsets[0] < 0 || !slices.IsSorted(d.Offsets) || d.Offsets[d.Rows()] > min(len(d.Values), len(d.Columns))) {
+		return errors.New("the arrays of the data do not fit its numbers of rows and features")
+	}
+	faults := parallel.Map(d.Rows(), rowGrain, func(lo, hi int) error {
+		for j := lo; j < hi; j++ {
+			if err := d.checkRow(j); err != nil {
+				return fmt.Errorf("row %d of the data %w", j+1, err)
+			}
+		}
+		return nil
+	})
+	for _, err := range faults {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Data) checkRow(j int) error {
+	const largest = 1e50
+	columns, values := d.Row(j)
+	if !(math.Abs(d.Labels[j]) <= largest) {
+		return fmt.Errorf("has the label %g; labels must be finite and at most %g in size", d.Labels[j], largest)
+	}
+	for _, value := range values {
+		if !(math.Abs(value) <= largest) {
+			return fmt.Errorf("holds %g; values must be finite and at most %g in size", value, largest)
+		}
+	}
+	for k, column := range columns {
+		if column < 0 || int(column) >= d.Features || k > 0 && column <= columns[k-1] {
+			return fmt.Errorf("has column %d out of range or out of order", column)
+		}
+	}
+	return nil
+}
+
+// classes returns the distinct labels in increasing order, or the first three if there are more.
+func (d *Data) classes() []float64 {
+	var found []float64
+	for _, y := range d.Labels {
+		if !slices.Contains(found, y) {
+			if found = append(found, y); len(found) == 3 {
+				break
+			}
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+// labelledFor settles the loss, if it is left open, and returns the data with the labels that it needs.
+func (d *Data) labelledFor(loss Loss) (*Data, Loss, error) {
+	classes := d.classes()
+	switch {
+	case loss == Ridge:
+		return d, loss, nil
+	case loss != Logistic && loss != "":
+		return nil, "", fmt.Errorf("there is no loss %q; choose ridge or logistic", loss)
+	case len(classes) == 1:
+		return nil, "", fmt.Errorf("every row has the label %g, but logistic regression needs two classes; name the label column with --label", classes[0])
+	case len(classes) > 2:
+		return nil, "", fmt.Errorf("the labels take more than two values (%g, %g, %g), so they are not two classes; for regression give --problem ridge, or name the label column with --label", classes[0], classes[1], classes[2])
+	case classes[0] == -1 && classes[1] == 1:
+		return d, Logistic, nil
+	}
+	out := *d
+	out.Labels = make([]float64, d.Rows())
+	for j, y := range d.Labels {
+		if out.Labels[j] = 1; y == classes[0] {
+			out.Labels[j] = -1
+		}
+	}
+	out.Notes = append(slices.Clip(d.Notes), fmt.Sprintf("the labels %g and %g were mapped to -1 and +1", classes[0], classes[1]))
+	return &out, Logistic, nil
+}

@@ -1,0 +1,180 @@
+package problem
+
+import (
+	"context"
+	"math"
+
+	"github.com/gossipcalc/gossipcalc/internal/conjugate"
+	"github.com/gossipcalc/gossipcalc/internal/rows"
+	"gonum.org/v1/gonum/floats"
+)
+
+// smooth is a function with its second derivatives and its own scratch space.
+type smooth interface {
+	Function
+	quadratic() bool
+	// expand chooses the point at which the methods below take the Hessian H.
+	expand(theta []float64)
+	hessianProduct(dst, v []float64)
+	// factor prepares precondition, which replaces x by (H + shift·I)⁻¹x or, if not exact, by a rough version.
+	factor(shift float64) (exact bool)
+	precondition(x []float64)
+	// frozen returns a maker of copies that are expanded at theta, and share what that takes.
+	frozen(theta []float64) func() smooth
+}
+
+// An Oracle evaluates one function f of a Problem. It has its own scratch
+// space, so it is not safe for concurrent use, and it allocates only on the
+// first call of each kind.
+type Oracle struct {
+	// NewtonSteps counts the steps of all solves so far, each of which reads the
+	// rows at least once. Hessians counts the fresh Hessians that they took.
+	NewtonSteps, Hessians int
+
+	f        smooth
+	features int
+	mu       float64
+
+	expanded, factored, exact bool
+	shift                     float64 // that was factored
+	cg                        *conjugate.Gradients
+	shiftedProduct            func(dst, v []float64)
+	precondition              func(x []float64)
+
+	// The state of Newton's method. The gradient at its last answer serves the next call.
+	atZero, point, gradient, residual, step []float64
+}
+
+// Value returns f(θ).
+func (o *Oracle) Value(theta []float64) float64 { return o.f.Value(theta) }
+
+// Gradient sets dst to ∇f(θ), reading the rows once. dst must not be theta.
+func (o *Oracle) Gradient(dst, theta []float64) { o.f.Gradient(dst, theta) }
+
+// Expand chooses the point at which HessianProduct and HessianSolve take the Hessian. Solve moves it.
+func (o *Oracle) Expand(theta []float64) {
+	if !o.expanded || !o.f.quadratic() {
+		o.f.expand(theta)
+		o.expanded, o.factored = true, false
+		o.Hessians++
+	}
+}
+
+// HessianProduct sets dst to Hv. dst must not be v.
+func (o *Oracle) HessianProduct(dst, v []float64) { o.f.hessianProduct(dst, v) }
+
+// HessianSolve replaces x by (H + shift·I)⁻¹x. A run of calls with one shift factors once.
+func (o *Oracle) HessianSolve(x []float64, shift float64) {
+	o.solveLinear(context.Background(), x, shift, 1e-10)
+}
+
+// solveLinear reports whether it reached the relative residual asked for.
+func (o *Oracle) solveLinear(ctx context.Context, x []float64, shift, accuracy float64) bool {
+	if o.prepare(shift); o.exact {
+		o.f.precondition(x)
+		return true
+	}
+	if o.cg == nil {
+		o.cg, o.precondition = conjugate.New(len(x)), o.f.precondition
+		o.shiftedProduct = func(dst, v []float64) {
+			o.f.hessianProduct(dst, v)
+			floats.AddScaled(dst, o.shift, v)
+		}
+	}
+	const maxProducts = 5000
+	return o.cg.Solve(ctx, x, o.shiftedProduct, o.precondition, accuracy, maxProducts)
+}
+
+func (o *Oracle) prepare(shift float64) {
+	if !o.factored || o.shift != shift {
+		o.exact, o.factored, o.shift = o.f.factor(shift), true, shift
+	}
+}
+
+// Solve sets θ to the point with ∇f(θ) + shift·θ = v. With a shift of 0 that is
+// the gradient of f's Fenchel conjugate at v, and otherwise a proximal step.
+//
+// A quadratic is factored once. Any other function takes damped Newton steps
+// from the previous answer, to a relative residual of about 1e-13.
+func (o *Oracle) Solve(theta []float64, shift float64, v []float64) {
+	o.solve(context.Background(), theta, shift, v, 1e-13)
+}
+
+func (o *Oracle) solve(ctx context.Context, theta []float64, shift float64, v []float64, accuracy float64) (converged bool) {
+	if o.point == nil {
+		d := o.features
+		o.atZero, o.point = make([]float64, d), make([]float64, d)
+		o.f.Gradient(o.atZero, o.point)
+		o.Expand(o.point)
+	}
+	if o.f.quadratic() && accuracy > 0 {
+		if o.prepare(shift); o.exact {
+			o.f.precondition(floats.SubTo(theta, v, o.atZero))
+			o.NewtonSteps++
+			return true
+		}
+	}
+	if o.gradient == nil {
+		o.gradient, o.residual, o.step = append(o.gradient, o.atZero...), make([]float64, o.features), make([]float64, o.features)
+	}
+	converged = o.newton(ctx, shift, v, accuracy)
+	copy(theta, o.point)
+	return converged
+}
+
+// newton keeps a factored Hessian for as long as its steps cut the residual
+// quickly, since a step costs a pass over the rows and a Hessian costs many.
+func (o *Oracle) newton(ctx context.Context, shift float64, v []float64, accuracy float64) (converged bool) {
+	const (
+		maxSteps  = 200
+		rounding  = 4e-16
+		quickFall = 0.03
+		// After a full Newton step this short, what is left is rounding.
+		lastStep = 1e-8
+	)
+	scale, size := length(v)+length(o.atZero), o.measure(shift, v)
+	best, renew := size, false
+	for range maxSteps {
+		// The residual limits the error only through the least curvature.
+		goal := max(rounding*scale, accuracy*min(scale, 100*(o.mu+shift)*length(o.point)))
+		if !(size > goal) || ctx.Err() != nil {
+			return size <= goal
+		}
+		fresh := renew || !o.factored || !o.exact || o.f.quadratic()
+		if fresh {
+			o.Expand(o.point)
+		}
+		copy(o.step, o.residual)
+		solved := o.solveLinear(ctx, o.step, shift, max(min(size/scale, 1e-2), goal/size/2))
+		o.NewtonSteps++
+		last, before := fresh && solved && length(o.step) <= lastStep*length(o.point), size
+		size = o.descend(shift, v, best, last)
+		if last && (o.exact || size > best/2) {
+			return true
+		}
+		best, renew = min(best, size), size > quickFall*before
+	}
+	return false
+}
+
+// descend moves against the step, halving it until the function has fallen
+// all along it or the residual is half the best so far. It returns the residual.
+func (o *Oracle) descend(shift float64, v []float64, best float64, whole bool) float64 {
+	floats.Sub(o.point, o.step)
+	for fraction := 0.5; ; fraction /= 2 {
+		o.f.Gradient(o.gradient, o.point)
+		size := o.measure(shift, v)
+		if whole || size <= best/2 || !(floats.Dot(o.residual, o.step) < 0) || fraction < 1e-12 {
+			return size
+		}
+		floats.AddScaled(o.point, fraction, o.step)
+	}
+}
+
+// measure sets the residual from the gradient, and returns its norm.
+func (o *Oracle) measure(shift float64, v []float64) float64 {
+	rows.Combine(o.residual, 1, o.gradient, shift, o.point)
+	return math.Sqrt(rows.Combine(o.residual, 1, o.residual, -1, v))
+}
+
+func length(x []float64) float64 { return math.Sqrt(floats.Dot(x, x)) }

@@ -1,0 +1,262 @@
+package problem
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gossipcalc/gossipcalc/bounds"
+	"github.com/gossipcalc/gossipcalc/internal/reference"
+	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/floats/scalar"
+	"gonum.org/v1/gonum/mat"
+)
+
+func must(t testing.TB, name string, options Options) *Problem {
+	t.Helper()
+	p, err := Open(context.Background(), Source{Name: name}, options)
+	if err != nil {
+		t.Fatalf("%s: %v", name, err)
+	}
+	return p
+}
+
+func near(t *testing.T, what string, got, want, tolerance float64) {
+	t.Helper()
+	if !scalar.EqualWithinRel(got, want, tolerance) {
+		t.Errorf("%s = %.15g, want %.15g", what, got, want)
+	}
+}
+
+func TestReferenceConstants(t *testing.T) {
+	type expected struct {
+		File        string
+		Loss        Loss
+		Optimum     []float64 `json:"theta_star"`
+		L, Mu       float64
+		GlobalL     float64   `json:"L_g"`
+		GlobalMu    float64   `json:"mu_g"`
+		KappaSample float64   `json:"kappa_sample"`
+		LocalL      []float64 `json:"L_i"`
+		LocalMu     []float64 `json:"mu_i"`
+		Drop        float64   `json:"g_drop"`
+		Gradients   float64   `json:"norm_Gstar"`
+	}
+	for _, want := range reference.Load[struct{ Problems []expected }](t, "decentralized.json").Problems {
+		p := must(t, reference.Path(want.File), Options{Nodes: 12, Loss: want.Loss, Split: Ordered, Lambda: 0.01})
+		got := []float64{p.Local.L, p.Local.Mu, p.Global.L, p.Global.Mu, p.Sample.Kappa(), p.Drop, mat.Norm(p.LocalGradients(), 2)}
+		for k, value := range []float64{want.L, want.Mu, want.GlobalL, want.GlobalMu, want.KappaSample, want.Drop, want.Gradients} {
+			near(t, fmt.Sprint(want.Loss, " constant ", k), got[k], value, 1e-9)
+		}
+		for node, c := range p.ByNode {
+			near(t, "a node's L", c.L, want.LocalL[node], 1e-9)
+			near(t, "a node's mu", c.Mu, want.LocalMu[node], 1e-9)
+		}
+		if !floats.EqualApprox(p.Optimum, want.Optimum, 1e-14) {
+			t.Errorf("%s: optimum %v, want %v", want.Loss, p.Optimum, want.Optimum)
+		}
+	}
+}
+
+// The shapes take every route: a factor among the features or the rows, and conjugate gradients.
+var shapes = []string{"dense:rows=40,features=7", "dense:rows=9,features=30", "dense:rows=90,features=70", "sparse:rows=150,features=60,draws=5", "sparse:rows=20,features=500,draws=9", "sparse:rows=140,features=200,draws=4", "sparse:rows=200,features=140,draws=4"}
+
+func full(d *Data) *mat.Dense {
+	x := mat.NewDense(d.Rows(), d.Features, nil)
+	for j := range d.Rows() {
+		d.Accumulate(x.RawRowView(j), j, []float64{1})
+	}
+	return x
+}
+
+func TestEveryRouteAgreesWithDenseAlgebra(t *testing.T) {
+	for _, shape := range shapes {
+		for _, loss := range []Loss{Ridge, Logistic} {
+			p := must(t, shape, Options{Nodes: 3, Loss: loss, Split: ByLabel, Lambda: 1e-4})
+			what, d := shape+" "+string(loss), p.Features()
+			block := p.Data.slice(p.Block(1))
+			x := full(block)
+			near(t, what+" L", p.ByNode[1].L, 1e-4+loss.MaxCurvature()*math.Pow(largestSingular(x), 2)/float64(block.Rows()), 1e-9)
+			near(t, what+" global L", p.Global.L, 1e-4+loss.MaxCurvature()*math.Pow(largestSingular(full(p.Data)), 2)/float64(p.Rows()), 1e-9)
+
+			// gradient works row by row, with no kernel.
+			gradient := func(data *Data, theta []float64) []float64 {
+				sum, x := floats.ScaleTo(make([]float64, d), 1e-4, theta), full(data)
+				for j, y := range data.Labels {
+					floats.AddScaled(sum, loss.Slope(y, floats.Dot(x.RawRowView(j), theta))/float64(data.Rows()), x.RawRowView(j))
+				}
+				return sum
+			}
+			if size := length(gradient(p.Data, p.Optimum)); size > 1e-14 {
+				t.Errorf("%s: the gradient at the optimum has norm %g", what, size)
+			}
+			f, theta, v := p.Node(1), make([]float64, d), Gaussian(Ridge, 1, d, 5).Values
+			for _, shift := range []float64{0, 0.3, 0} {
+				floats.Scale(0.1, v)
+				f.Solve(theta, shift, v)
+				got := gradient(block, theta)
+				if floats.AddScaled(got, shift, theta); !floats.EqualApprox(got, v, 1e-10) {
+					t.Errorf("%s: a solve with shift %g leaves a residual of %g", what, shift, floats.Distance(got, v, 2))
+				}
+			}
+			product, h := make([]float64, d), 1e-3
+			p.Model().Node(1).Gradient(product, v)
+			difference := gradient(block, floats.AddScaledTo(theta, p.Optimum, h, v))
+			floats.Sub(difference, gradient(block, floats.AddScaledTo(theta, p.Optimum, -h, v)))
+			if floats.Scale(0.5/h, difference); floats.Distance(product, difference, 2) > 1e-7*length(product) {
+				t.Errorf("%s: the model's Hessian differs from a difference of gradients", what)
+			}
+			if p.Model().Node(1).Solve(theta, 0, product); floats.Distance(theta, v, 2) > 1e-8*length(v) {
+				t.Errorf("%s: the model's solve does not undo its gradient", what)
+			}
+		}
+	}
+}
+
+func largestSingular(x mat.Matrix) float64 {
+	var svd mat.SVD
+	svd.Factorize(x, mat.SVDNone)
+	return svd.Values(nil)[0]
+}
+
+func TestKappaChoosesLambda(t *testing.T) {
+	for _, loss := range []Loss{Ridge, Logistic} {
+		near(t, "kappa", must(t, "dense:rows=12,features=6", Options{Nodes: 5, Loss: loss, Kappa: 7}).Local.Kappa(), 7, 1e-12)
+	}
+}
+
+func TestSplitsKeepEveryRowAndTheOptimum(t *testing.T) {
+	whole := must(t, reference.Path("small-logistic.svm"), Options{Lambda: 0.01})
+	for _, split := range []Split{Shuffled, Ordered, ByLabel} {
+		p := must(t, reference.Path("small-logistic.svm"), Options{Nodes: 7, Split: split, Lambda: 0.01})
+		if _, end := p.Block(6); end != 240 || p.MaxBlock() != 35 || !floats.EqualApprox(p.Optimum, whole.Optimum, 1e-13) {
+			t.Errorf("%s: blocks of up to %d end at %d, with the optimum %v", split, p.MaxBlock(), end, p.Optimum)
+		}
+		if slices.IsSorted(p.Data.Labels) != (split == ByLabel) {
+			t.Errorf("%s: the labels are %v", split, p.Data.Labels)
+		}
+	}
+}
+
+func TestHardInstanceHasAGeometricOptimum(t *testing.T) {
+	for _, nodes := range []int{1, 2, 3, 12} {
+		for _, kappa := range []float64{1.5, 100, 1e4} {
+			chain := bounds.NewChain(nodes, kappa, 1e-4)
+			p, err := NewHard(context.Background(), chain, 0)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for k, got := range p.Optimum {
+				if want := math.Pow(chain.Ratio(), float64(k+1)); math.Abs(got-want) > 1e-12 {
+					t.Fatalf("%+v: coordinate %d is %g, want %g", chain, k, got, want)
+				}
+			}
+			if nodes > 1 {
+				near(t, fmt.Sprintf("kappa of %+v", chain), p.Local.Kappa(), kappa, 1e-9)
+			}
+		}
+	}
+}
+
+func save(t *testing.T, name, text string) string {
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestFormatsGiveOneProblem(t *testing.T) {
+	want := must(t, save(t, "a.svm", "+1 1:1 2:2\n-1 2:1\n+1 1:3\n"), Options{Lambda: 0.1})
+	for _, source := range []Source{
+		{Name: save(t, "b", "2 2:2 1:1\r\n1 2:1\r\n2 1:3")},
+		{Name: save(t, "c.csv", "1,1,2\n0,0,1\n1,3,0\n")},
+		{Name: save(t, "d.csv", "\ufeffa,class,b\n1,4,2\n0,2,1\n3,4,0\n"), Label: "class"},
+		{Name: save(t, "e.csv", "1,2,1\n0,1,0\n3,0,1\n"), Label: "-1"},
+	} {
+		got, err := Open(context.Background(), source, Options{Lambda: 0.1})
+		if err != nil || !floats.EqualApprox(got.Optimum, want.Optimum, 1e-14) {
+			t.Errorf("%s gives %+v, %v", source.Name, got, err)
+		}
+	}
+	entries := sparse.NewCOO(3, 2, []int{0, 0, 1, 2, 2}, []int{1, 0, 1, 0, 0}, []float64{2, 1, 1, 1, 2})
+	if data, _ := FromMatrix(entries, []float64{1, -1, 1}); !mat.Equal(full(data), mat.NewDense(3, 2, []float64{1, 2, 0, 1, 3, 0})) {
+		t.Errorf("a sparse matrix became %+v", data)
+	}
+}
+
+func TestRefusalsNameTheCause(t *testing.T) {
+	for _, tc := range []struct {
+		source  string
+		options Options
+		want    string
+	}{
+		{save(t, "a", "1 1:1\n-1 1:2\n"), Options{Nodes: 3, Lambda: 1}, "3 nodes but only 2 rows"},
+		{save(t, "a", "1 1:1\n1 1:2\n"), Options{Lambda: 1}, "two classes"},
+		{save(t, "a", "1 1:1\n2 1:2\n3 1:2\n"), Options{Lambda: 1}, "--problem ridge"},
+		{save(t, "a", "1 1:1\n-1 1:1\n"), Options{Lambda: 1}, "the optimum is 0"},
+		{save(t, "a", "1 1:0.1\n1 1:0.2\n-1 1:0.3\n"), Options{Lambda: 1}, "the optimum is 0"},
+		{save(t, "a.csv", "1,0\n-1,0\n"), Options{Lambda: 1}, "the optimum is 0"},
+		{save(t, "a", "1 1:1e200\n-1 1:1\n"), Options{Lambda: 1}, "holds 1e+200"},
+		{"dense", Options{}, "lambda = 0"},
+		{"dense:rows=5", Options{Loss: Ridge}, "lambda = 0"},
+		{"dense", Options{Loss: Ridge, Kappa: 1e6}, "no lambda gives"},
+		{"dense", Options{Lambda: math.NaN()}, "--lambda"},
+		{"dense", Options{Kappa: 1}, "--kappa"},
+		{"dense:row=3", Options{}, "rows="},
+		{"dense:rows=0", Options{}, "whole number"},
+		{"dense:rows=1e9,features=1e9", Options{}, "memory"},
+		{"hard:kappa=1", Options{}, "above 1"},
+	} {
+		if _, err := Open(context.Background(), Source{Name: tc.source}, tc.options); err == nil || !strings.Contains(err.Error(), tc.want) {
+			t.Errorf("%s with %+v: got %v, want %q", tc.source, tc.options, err, tc.want)
+		}
+	}
+	if _, err := New(context.Background(), &Data{Features: 1, Labels: []float64{1, -1}, Values: []float64{1, math.NaN()}}, Options{Lambda: 1}); err == nil || !strings.Contains(err.Error(), "row 2") {
+		t.Errorf("NaN gives %v", err)
+	}
+	must(t, "dense", Options{Nodes: 3, Loss: Ridge}) // strongly convex without a regulariser
+}
+
+func TestThreadsDoNotChangeTheNumbers(t *testing.T) {
+	for _, name := range []string{"dense:rows=5000,features=20", "sparse:rows=1500,features=3000"} {
+		many := must(t, name, Options{Nodes: 2, Lambda: 1e-3})
+		threads := runtime.GOMAXPROCS(1)
+		one := must(t, name, Options{Nodes: 2, Lambda: 1e-3})
+		runtime.GOMAXPROCS(threads)
+		if !slices.Equal(one.Optimum, many.Optimum) || one.Global != many.Global {
+			t.Errorf("%s differs with one thread", name)
+		}
+	}
+}
+
+func TestWordsFollowTheirOdds(t *testing.T) {
+	const height, features = 100_000, 5
+	counts, total := make([]float64, features), 0.0
+	for _, column := range Words(Logistic, height, features, 1, 1).Columns {
+		counts[column]++
+	}
+	for f := range features {
+		total += 1 / float64(f+10)
+	}
+	for f, count := range counts {
+		near(t, fmt.Sprint("the share of word ", f), count/height, 1/float64(f+10)/total, 0.025)
+	}
+}
+
+func BenchmarkOpen(b *testing.B) {
+	for _, name := range []string{"dense:rows=10000,features=28", "sparse:rows=1000,features=47236"} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				must(b, name, Options{Nodes: 100, Lambda: 1e-4})
+			}
+		})
+	}
+}

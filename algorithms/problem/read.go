@@ -1,0 +1,98 @@
+package problem
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gossipcalc/gossipcalc/internal/files"
+	"github.com/gossipcalc/gossipcalc/internal/libsvm"
+	"github.com/gossipcalc/gossipcalc/internal/npy"
+	"github.com/gossipcalc/gossipcalc/internal/table"
+)
+
+// ReadOptions adjust how a file of data is read. The zero value gives the defaults.
+type ReadOptions struct {
+	// Label is the name of a table's column of labels, or its number from 0;
+	// −1 is the last. The default is column 0.
+	Label     string
+	MaxMemory int64
+}
+
+// Read reads a LIBSVM, CSV or .npy file, which may be compressed. The path "-" is standard input.
+func Read(path string, options ReadOptions) (*Data, error) {
+	file, err := files.Open(path, options.MaxMemory)
+	if err != nil {
+		return nil, err
+	}
+	data, err := decode(file, options)
+	return data, file.Wrap(err)
+}
+
+func decode(file *files.File, options ReadOptions) (*Data, error) {
+	if !npy.Is(file.Data) && file.Extension() != ".npy" {
+		text, err := file.Text()
+		if err != nil {
+			return nil, err
+		}
+		if libsvm.Is(text) {
+			return decodeLIBSVM(file, options.Label)
+		}
+	}
+	t, err := table.Decode(file, table.Options{MaxMemory: options.MaxMemory})
+	if err != nil {
+		return nil, err
+	}
+	return fromTable(t, options.Label)
+}
+
+func decodeLIBSVM(file *files.File, label string) (*Data, error) {
+	if label != "" && label != "0" {
+		return nil, errors.New("a LIBSVM file has its label at the start of each line; leave out --label")
+	}
+	read, err := libsvm.Decode(file)
+	if err != nil {
+		return nil, err
+	}
+	return &Data{Features: read.Features, Labels: read.Labels, Values: read.Values, Offsets: read.Offsets, Columns: read.Columns, Notes: read.Notes}, nil
+}
+
+// fromTable takes the labels out of the table's own storage, which spares a copy of the data.
+func fromTable(t *table.Table, label string) (*Data, error) {
+	if t.Columns < 2 {
+		return nil, errors.New("the table has one column, but needs a label and at least one feature")
+	}
+	column, err := labelColumn(t.Header, t.Columns, label)
+	if err != nil {
+		return nil, err
+	}
+	d := &Data{Features: t.Columns - 1, Labels: make([]float64, t.Rows), Values: t.Values[:0], Notes: t.Notes}
+	for j := range t.Rows {
+		row := t.Values[j*t.Columns:][:t.Columns]
+		d.Labels[j] = row[column]
+		d.Values = append(append(d.Values, row[:column]...), row[column+1:]...)
+	}
+	if label == "" && t.Header != nil {
+		d.Notes = append(d.Notes, fmt.Sprintf("the labels are the column %q; --label names another", t.Header[0]))
+	}
+	return d, nil
+}
+
+func labelColumn(header []string, columns int, label string) (int, error) {
+	if label == "" {
+		return 0, nil
+	}
+	if column := slices.Index(header, label); column >= 0 {
+		return column, nil
+	}
+	column, err := strconv.Atoi(label)
+	switch {
+	case err == nil && -columns <= column && column < columns:
+		return (column + columns) % columns, nil
+	case err == nil || header == nil:
+		return 0, fmt.Errorf("there is no column %q; --label takes a number from 0 to %d, or -1 for the last", label, columns-1)
+	}
+	return 0, fmt.Errorf("there is no column %q; the columns are %.200s", label, strings.Join(header, ", "))
+}

@@ -1,0 +1,122 @@
+package problem
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gossipcalc/gossipcalc/bounds"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+)
+
+// A Source names the data of a problem.
+type Source struct {
+	// Name is a file for Read, or a recipe whose rows are those of one node:
+	//
+	//	dense:rows=100,features=10               see Gaussian
+	//	sparse:rows=100,features=1000,draws=75   see Words
+	//	hard:kappa=100                           see NewHard; it ignores the split and lambda
+	//
+	// The values shown are the defaults.
+	Name  string
+	Label string  // see ReadOptions
+	Eps   float64 // the hard instance gets enough features for this error; 0 means 1e-6
+}
+
+// Open returns the problem on the data that a source names.
+func Open(ctx context.Context, source Source, options Options) (*Problem, error) {
+	if err := options.check(); err != nil {
+		return nil, err
+	}
+	var data *Data
+	var err error
+	switch recipe, arguments, _ := strings.Cut(source.Name, ":"); recipe {
+	case "hard":
+		return openHard(ctx, arguments, source.Eps, options)
+	case "dense", "sparse":
+		data, err = generate(recipe, arguments, options)
+	default:
+		data, err = Read(source.Name, ReadOptions{Label: source.Label, MaxMemory: options.MaxMemory})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return New(ctx, data, options)
+}
+
+// An argument is a key of a recipe, with its default.
+type argument struct {
+	key   string
+	value *float64
+}
+
+func parseArguments(recipe, text string, known ...argument) error {
+	for pair := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
+		key, value, _ := strings.Cut(pair, "=")
+		at := slices.IndexFunc(known, func(a argument) bool { return a.key == strings.TrimSpace(key) })
+		if at < 0 {
+			var keys []string
+			for _, a := range known {
+				keys = append(keys, a.key+"=")
+			}
+			return fmt.Errorf("%s data have no %q; they take %s", recipe, key, strings.Join(keys, ", "))
+		}
+		number, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
+		if err != nil {
+			return fmt.Errorf("%s data need a number for %s, not %q", recipe, key, value)
+		}
+		*known[at].value = number
+	}
+	return nil
+}
+
+func generate(recipe, text string, options Options) (*Data, error) {
+	height, features, draws := 100.0, 10.0, 75.0
+	arguments := []argument{{"rows", &height}, {"features", &features}}
+	if recipe == "sparse" {
+		features, arguments = 1000, append(arguments, argument{"draws", &draws})
+	}
+	if err := parseArguments(recipe, text, arguments...); err != nil {
+		return nil, err
+	}
+	for _, a := range arguments {
+		if v := *a.value; !(v >= 1 && v <= math.MaxInt32 && v == math.Floor(v)) {
+			return nil, fmt.Errorf("%s data need a whole number from 1 to %d for %s, not %g", recipe, math.MaxInt32, a.key, v)
+		}
+	}
+	height *= float64(max(options.Nodes, 1))
+	need := 8 * height * (features + 1)
+	if recipe == "sparse" {
+		need = height*(12*draws+16) + 8*features
+	}
+	if err := memory.Check(options.MaxMemory, fmt.Sprintf("%s data with %.0f rows in all", recipe, height), need); err != nil {
+		return nil, err
+	}
+	if recipe == "sparse" {
+		return Words(options.Loss, int(height), int(features), int(draws), options.Seed), nil
+	}
+	return Gaussian(options.Loss, int(height), int(features), options.Seed), nil
+}
+
+func openHard(ctx context.Context, text string, eps float64, options Options) (*Problem, error) {
+	kappa := 100.0
+	if options.Kappa != 0 {
+		kappa = options.Kappa
+	}
+	if err := parseArguments("hard", text, argument{"kappa", &kappa}); err != nil {
+		return nil, err
+	}
+	if options.Loss == Logistic {
+		return nil, errors.New("the hard instance is a quadratic; leave out --problem, or give ridge")
+	} else if !(kappa > 1 && kappa <= 1e15) {
+		return nil, fmt.Errorf("the hard instance needs a kappa above 1 and at most 1e15, not %g", kappa)
+	}
+	if !(eps > 0 && eps < 1) {
+		eps = 1e-6
+	}
+	return NewHard(ctx, bounds.NewChain(max(options.Nodes, 1), kappa, eps), options.MaxMemory)
+}

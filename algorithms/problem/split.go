@@ -1,0 +1,46 @@
+package problem
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/internal/random"
+)
+
+// A Split orders the rows before they are cut into one block for each node.
+type Split string
+
+// The splits.
+const (
+	Shuffled Split = "shuffled" // at random, so that nodes hold similar data
+	Ordered  Split = "ordered"  // as given
+	ByLabel  Split = "by-label" // by increasing label, so that nodes disagree most
+)
+
+func (s Split) apply(d *Data, seed uint64) (*Data, error) {
+	switch s {
+	case Ordered:
+		return d, nil
+	case Shuffled, "":
+		if d.drawn {
+			return d, nil
+		}
+		return d.permuted(random.New(seed, "split", 0).Perm(d.Rows())), nil
+	case ByLabel:
+		order := make([]int, d.Rows())
+		for j := range order {
+			order[j] = j
+		}
+		slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(d.Labels[a], d.Labels[b]), a-b) })
+		return d.permuted(order), nil
+	}
+	return nil, fmt.Errorf("there is no split %q; choose shuffled, ordered or by-label", s)
+}
+
+// Block returns the rows lo to hi-1 of Data that a node holds. Sizes differ by
+// at most one, and the first nodes have the larger.
+func (p *Problem) Block(node int) (lo, hi int) {
+	size, larger := p.rows/p.nodes, p.rows%p.nodes
+	return node*size + min(node, larger), (node+1)*size + min(node+1, larger)
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"math"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// On |r| ≤ ln(2)/2, the Taylor polynomial of this degree is within 2e-16 of exp.
+const degree = 12
+
+// constants lays out each number as a whole vector.
+type constants struct {
+	table operand.Mem
+	size  int
+}
+
+func (c *constants) add(value float64) operand.Mem {
+	for range lanes {
+		build.DATA(c.size, operand.U64(math.Float64bits(value)))
+		c.size += 8
+	}
+	return c.table.Offset(c.size - 8*lanes)
+}
+
+func (c *constants) held(value float64) reg.VecVirtual {
+	v := build.YMM()
+	build.VMOVUPD(c.add(value), v)
+	return v
+}
+
+func logistic() {
+	c := constants{table: build.GLOBL("expConstants", build.RODATA|build.NOPTR)}
+	build.TEXT("logisticAVX2", build.NOSPLIT, "func(dst, margins, labels *float64, n int)")
+	build.Pragma("noescape")
+	build.Doc("logisticAVX2 is logisticGo for at least 4 numbers. The last vector may overlap the one before.")
+	dst, margins, labels, last, k := load("dst"), load("margins"), load("labels"), load("n"), build.GP64()
+	// Adding this rounds to an integer, and leaves that plus the exponent bias in the low bits.
+	rounder := c.held(0x1.8p52 + 1023)
+	most, least, minusOne := c.held(700), c.held(-700), c.held(-1)
+	build.SUBQ(operand.U8(lanes), last)
+	build.XORQ(k, k)
+	build.Label("loop")
+	build.CMPQ(k, last)
+	build.CMOVQGT(last, k)
+
+	y, r, power, whole := build.YMM(), build.YMM(), build.YMM(), build.YMM()
+	build.VMOVUPD(at(labels, k), y)
+	build.VMULPD(at(margins, k), y, r)
+	build.VMINPD(r, most, r) // in this order of operands, NaN passes through
+	build.VMAXPD(r, least, r)
+	build.VMOVAPD(rounder, power)
+	build.VFMADD231PD(c.add(math.Log2E), r, power)
+	build.VSUBPD(rounder, power, whole)
+	build.VPSLLQ(operand.U8(52), power, power)
+	build.VFNMADD231PD(c.add(math.Ln2), whole, r)
+	build.VFNMADD231PD(c.add(math.Ln2-0x1.62e42fefa39efp-1), whole, r)
+
+	sum := c.held(1 / math.Gamma(degree+1))
+	for j := degree - 1; j >= 0; j-- {
+		build.VFMADD213PD(c.add(1/math.Gamma(float64(j+1))), r, sum)
+	}
+	build.VFNMADD213PD(minusOne, power, sum)
+	build.VDIVPD(sum, y, y)
+	build.VMOVUPD(y, at(dst, k))
+
+	build.CMPQ(k, last)
+	build.LEAQ(operand.Mem{Base: k, Disp: lanes}, k)
+	build.JLT(operand.LabelRef("loop"))
+	build.VZEROUPPER()
+	build.RET()
+}

@@ -1,0 +1,56 @@
+//go:build !purego
+
+package rows
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+const lanes = 4
+
+var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+// beyond returns the address that lies so many numbers after the end of x. It is only ever prefetched.
+func beyond(x []float64, numbers int) uintptr {
+	return uintptr(unsafe.Pointer(&x[0])) + 8*uintptr(len(x)+numbers)
+}
+
+func dotsFast(dst, x, v []float64) bool {
+	if !hasAVX2 || len(v) < lanes || len(x) == 0 {
+		return false
+	}
+	dotsAVX2(&dst[0], &x[0], &v[0], len(dst), len(v), beyond(x, 0))
+	return true
+}
+
+func accumulateFast(dst, x, scales []float64) bool {
+	if !hasAVX2 || len(dst) < lanes || len(x) == 0 {
+		return false
+	}
+	accumulateAVX2(&dst[0], &x[0], &scales[0], len(scales), len(dst), beyond(x, len(x)/2))
+	return true
+}
+
+func logisticFast(dst, margins, labels []float64) bool {
+	if !hasAVX2 || len(dst) < lanes {
+		return false
+	}
+	logisticAVX2(&dst[0], &margins[0], &labels[0], len(dst))
+	return true
+}
+
+func combineFast(dst []float64, a float64, x []float64, b float64, y []float64) (squares float64, done int) {
+	if done = len(dst) &^ (lanes - 1); !hasAVX2 || done == 0 {
+		return 0, 0
+	}
+	return combineAVX2(&dst[0], a, &x[0], b, &y[0], done), done
+}
+
+func distanceFast(x, y []float64) (squares float64, done int) {
+	if done = len(x) &^ (lanes - 1); !hasAVX2 || done == 0 {
+		return 0, 0
+	}
+	return distanceAVX2(&x[0], &y[0], done), done
+}

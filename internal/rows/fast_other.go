@@ -1,0 +1,13 @@
+//go:build !amd64 || purego
+
+package rows
+
+func dotsFast(_, _, _ []float64) bool { return false }
+
+func accumulateFast(_, _, _ []float64) bool { return false }
+
+func logisticFast(_, _, _ []float64) bool { return false }
+
+func combineFast([]float64, float64, []float64, float64, []float64) (float64, int) { return 0, 0 }
+
+func distanceFast(_, _ []float64) (float64, int) { return 0, 0 }

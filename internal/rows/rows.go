@@ -1,0 +1,106 @@
+// Package rows holds the inner loops over rows of data: products with a tile of
+// rows and with its transpose, and the slope of the logistic loss. The dense
+// loops have AVX2 assembly and a plain Go twin.
+package rows
+
+//go:generate go run -C ../kernel/gen ./rows -out ../../rows/rows_amd64.s -stubs ../../rows/rows_amd64.go -pkg rows
+
+import "math"
+
+// Dots sets dst to Xv, for the row-major X at the start of x. Together with
+// Accumulate on the same tile, it prefetches the tile that follows.
+func Dots(dst, x, v []float64) {
+	if x = x[:len(dst)*len(v)]; !dotsFast(dst, x, v) {
+		dotsGo(dst, x, v)
+	}
+}
+
+func dotsGo(dst, x, v []float64) {
+	for j := range dst {
+		sum := 0.0
+		for k, value := range x[j*len(v):][:len(v)] {
+			sum += value * v[k]
+		}
+		dst[j] = sum
+	}
+}
+
+// Accumulate adds Xᵀscales to dst, for the row-major X at the start of x.
+func Accumulate(dst, x, scales []float64) {
+	if x = x[:len(dst)*len(scales)]; !accumulateFast(dst, x, scales) {
+		accumulateGo(dst, x, scales)
+	}
+}
+
+func accumulateGo(dst, x, scales []float64) {
+	for j, scale := range scales {
+		for k, value := range x[j*len(dst):][:len(dst)] {
+			dst[k] += scale * value
+		}
+	}
+}
+
+// Logistic sets dst to −y/(1 + exp(yu)) for the margins u and labels y. dst must not be margins.
+func Logistic(dst, margins, labels []float64) {
+	if margins, labels = margins[:len(dst)], labels[:len(dst)]; !logisticFast(dst, margins, labels) {
+		logisticGo(dst, margins, labels)
+	}
+}
+
+func logisticGo(dst, margins, labels []float64) {
+	for j, y := range labels {
+		dst[j] = -y / (1 + math.Exp(y*margins[j]))
+	}
+}
+
+// SparseDot returns the product of a sparse row with v.
+func SparseDot(columns []int32, values, v []float64) float64 {
+	var even, odd float64
+	values = values[:len(columns)]
+	k := 1
+	for ; k < len(columns); k += 2 {
+		even += values[k-1] * v[columns[k-1]]
+		odd += values[k] * v[columns[k]]
+	}
+	if k == len(columns) {
+		even += values[k-1] * v[columns[k-1]]
+	}
+	return even + odd
+}
+
+// SparseAdd adds a multiple of a sparse row to dst.
+func SparseAdd(dst []float64, scale float64, columns []int32, values []float64) {
+	values = values[:len(columns)]
+	for k, column := range columns {
+		dst[column] += scale * values[k]
+	}
+}
+
+// Combine sets dst to ax + by and returns its squared norm. dst may be x or y.
+func Combine(dst []float64, a float64, x []float64, b float64, y []float64) float64 {
+	x, y = x[:len(dst)], y[:len(dst)]
+	squares, done := combineFast(dst, a, x, b, y)
+	return squares + combineGo(dst[done:], a, x[done:], b, y[done:])
+}
+
+func combineGo(dst []float64, a float64, x []float64, b float64, y []float64) (squares float64) {
+	for k := range dst {
+		dst[k] = a*x[k] + b*y[k]
+		squares += dst[k] * dst[k]
+	}
+	return squares
+}
+
+// SquaredDistance returns ‖x − y‖².
+func SquaredDistance(x, y []float64) float64 {
+	y = y[:len(x)]
+	squares, done := distanceFast(x, y)
+	return squares + distanceGo(x[done:], y[done:])
+}
+
+func distanceGo(x, y []float64) (squares float64) {
+	for k, value := range x {
+		squares += (value - y[k]) * (value - y[k])
+	}
+	return squares
+}

@@ -1,0 +1,74 @@
+package rows
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/floats/scalar"
+)
+
+// fenced returns random numbers between NaNs, which spoil any sum that reads past an end.
+func fenced(source *rand.Rand, n int) []float64 {
+	all := slices.Repeat([]float64{math.NaN()}, n+16)
+	for k := range n {
+		all[8+k] = source.NormFloat64()
+	}
+	return all[8 : 8+n]
+}
+
+func TestProductsMatchTheirTwins(t *testing.T) {
+	source := rand.New(rand.NewPCG(1, 2))
+	for height := range 11 {
+		for width := 1; width < 19; width++ {
+			x, v, scales := fenced(source, height*width), fenced(source, width), fenced(source, height)
+			got, want := fenced(source, height), make([]float64, height)
+			Dots(got, x, v)
+			dotsGo(want, x, v)
+			if !floats.EqualApprox(got, want, 1e-13) || !math.IsNaN(got[:height+1][height]) {
+				t.Fatalf("Dots on %d x %d = %v, want %v", height, width, got, want)
+			}
+			want = slices.Clone(v)
+			Accumulate(v, x, scales)
+			accumulateGo(want, x, scales)
+			if !floats.EqualApprox(v, want, 1e-13) || !math.IsNaN(v[:width+1][width]) {
+				t.Fatalf("Accumulate on %d x %d = %v, want %v", height, width, v, want)
+			}
+		}
+	}
+}
+
+func TestLogisticIsAccurateEverywhere(t *testing.T) {
+	source := rand.New(rand.NewPCG(3, 4))
+	for n := 1; n < 300; n++ {
+		margins, labels, got, want := fenced(source, n), make([]float64, n), fenced(source, n), make([]float64, n)
+		floats.Scale(float64(n), margins)
+		margins[0] = []float64{0, math.Inf(1), math.Inf(-1), math.NaN(), 1e300}[n%5]
+		for j := range labels {
+			labels[j] = float64(2*source.IntN(2) - 1)
+		}
+		Logistic(got, margins, labels)
+		logisticGo(want, margins, labels)
+		for j := range got {
+			if !scalar.Same(got[j], want[j]) && !scalar.EqualWithinAbsOrRel(got[j], want[j], 1e-300, 1e-15) {
+				t.Fatalf("the slope at margin %g, label %g is %g, want %g", margins[j], labels[j], got[j], want[j])
+			}
+		}
+	}
+}
+
+func TestVectorsMatchGonum(t *testing.T) {
+	source := rand.New(rand.NewPCG(5, 6))
+	for n := range 30 {
+		x, y, want := fenced(source, n), fenced(source, n), make([]float64, n)
+		if got, distance := SquaredDistance(x, y), floats.Distance(x, y, 2); !scalar.EqualWithinRel(got, distance*distance, 1e-14) {
+			t.Errorf("SquaredDistance of %d numbers = %g, want %g", n, got, distance*distance)
+		}
+		floats.AddScaled(floats.ScaleTo(want, 3, x), -2, y)
+		if got := Combine(x, 3, x, -2, y); !floats.EqualApprox(x, want, 1e-14) || !scalar.EqualWithinRel(got, floats.Dot(want, want), 1e-14) {
+			t.Errorf("Combine of %d numbers = %v with squares %g, want %v", n, x, got, want)
+		}
+	}
+}
