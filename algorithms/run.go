@@ -41,7 +41,7 @@ type Result struct {
 	Reason   string // for any status but Converged
 	Measured int    // the first iteration with an error of at most Eps, if Converged
 	Last     Point
-	Trace    []Point // evenly spaced, with the first and the last; at most MaxTrace
+	Trace    []Point // every point up to iteration 1024, then one every 0.2%, and the last
 	Elapsed  time.Duration
 }
 
@@ -54,7 +54,7 @@ const (
 // Several trials of a randomised method advance together, on all cores.
 func Run(ctx context.Context, settings Settings, trials ...Method) Result {
 	r := runner{Settings: settings, trials: newEnsemble(trials), began: time.Now()}
-	r.polled = r.began
+	r.polled, r.result.Trace = r.began, make([]Point, 0, min(2048, max(64, r.Iterations+1)))
 	r.err = r.trials.err()
 	r.limit = blowUp * max(1, r.err)
 	for !r.finished(ctx) {
@@ -67,7 +67,9 @@ func Run(ctx context.Context, settings Settings, trials ...Method) Result {
 		r.iteration += stride
 	}
 	r.result.Last = r.point()
-	r.result.Trace = r.trace.endingAt(r.result.Last)
+	if trace := r.result.Trace; trace[len(trace)-1].Iteration < r.iteration {
+		r.result.Trace = append(trace, r.result.Last)
+	}
 	r.result.Elapsed = time.Since(r.began)
 	return r.result
 }
@@ -78,7 +80,7 @@ type runner struct {
 	iteration int
 	err       float64
 	limit     float64
-	trace     trace
+	nextTrace int
 	stillness stillness
 	result    Result
 
@@ -93,8 +95,8 @@ func (r *runner) point() Point {
 
 // finished takes note of the latest error and decides whether the run is over.
 func (r *runner) finished(ctx context.Context) bool {
-	if r.trace.due(r.iteration) {
-		r.trace.add(r.point())
+	if r.iteration >= r.nextTrace {
+		r.result.Trace, r.nextTrace = append(r.result.Trace, r.point()), r.iteration+r.iteration/512
 	}
 	if r.err <= r.Eps && r.result.Status != Converged {
 		r.result.Status, r.result.Measured = Converged, r.iteration

@@ -14,10 +14,10 @@ func (i Interval) Round(omega float64) matrix.Coefficients {
 
 // Accelerated returns the interval that holds the non-zero eigenvalues of
 // I − P_t(A). Its Lo is the gap that t accelerated rounds achieve.
-func (i Interval) Accelerated(t int) Interval {
-	x := float64(t) * i.Rate()
+func (i Interval) Accelerated(t float64) Interval {
+	x := t * i.Rate()
 	gap := math.Tanh(x) * math.Tanh(x/2) // 1 − 1/cosh x, without cancellation
-	return Interval{gap, 1 + i.Contraction(float64(t))}
+	return Interval{gap, 1 + i.Contraction(t)}
 }
 
 // An Operator is the matrix.Operator of the gossip matrix P_t(A): one product
@@ -42,7 +42,7 @@ func NewOperator(a matrix.Operator, interval Interval, degree int) *Operator {
 }
 
 // Spectrum returns the interval that holds the operator's own non-zero eigenvalues.
-func (p *Operator) Spectrum() Interval { return p.interval.Accelerated(len(p.rounds)) }
+func (p *Operator) Spectrum() Interval { return p.interval.Accelerated(float64(len(p.rounds))) }
 
 // Traffic implements matrix.Operator.
 func (p *Operator) Traffic() (rounds, messages int) {

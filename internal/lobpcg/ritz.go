@@ -1,0 +1,168 @@
+package lobpcg
+
+import (
+	"math"
+
+	"github.com/gossipcalc/gossipcalc/internal/kernel"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+type square = kernel.Square
+
+// The blocks of the basis, in order.
+const (
+	onX = iota
+	onW
+	onP
+	blocks
+)
+
+// products are the inner products of the basis: xw is XᵀW, paw is PᵀAW, and so on.
+type products struct{ xx, xw, xp, ww, wp, pp, xr, wr, pr, waw, paw square }
+
+func (p *products) all() []*square {
+	return []*square{&p.xx, &p.xw, &p.xp, &p.ww, &p.wp, &p.pp, &p.xr, &p.wr, &p.pr, &p.waw, &p.paw}
+}
+
+// measure preconditions the residuals and takes all inner products in one pass. It uses up R.
+func (it *Iteration) measure() {
+	it.Solve(it.w, it.r)
+	chunks := it.a.Chunks(block)
+	parts := make([]products, chunks)
+	parallel.For(chunks, func(chunk int) {
+		first, last := it.a.Chunk(chunk, chunks)
+		s := &parts[chunk]
+		for lo := first; lo < last; lo += grain / block {
+			hi := min(last, lo+grain/block)
+			x, w, p, r := it.x[block*lo:block*hi], it.w[block*lo:block*hi], it.p[block*lo:block*hi], it.r[block*lo:block*hi]
+			kernel.Gram(&s.xr, x, r)
+			kernel.Gram(&s.wr, w, r)
+			kernel.Gram(&s.pr, p, r)
+			kernel.Gram(&s.xx, x, x)
+			kernel.Gram(&s.xw, x, w)
+			kernel.Gram(&s.xp, x, p)
+			kernel.Gram(&s.ww, w, w)
+			kernel.Gram(&s.wp, w, p)
+			kernel.Gram(&s.pp, p, p)
+			it.a.Stored().Relax(it.r, it.w, it.w, lo, hi, kernel.Coefficients{Step: -1})
+			kernel.Gram(&s.waw, w, r)
+			kernel.Gram(&s.paw, p, r)
+		}
+	})
+	it.products = products{}
+	totals := it.products.all()
+	for chunk := range parts {
+		for k, part := range parts[chunk].all() {
+			for row := range part {
+				floats.Add(totals[k][row][:], part[row][:])
+			}
+		}
+	}
+}
+
+// pencil returns SᵀAS and SᵀS for the centred basis S = [X W P], and the means of its columns.
+func (it *Iteration) pencil() (energy, mass *mat.SymDense, means []float64) {
+	s, n := &it.products, float64(it.a.Nodes())
+	energy, mass = mat.NewSymDense(blocks*block, nil), mat.NewSymDense(blocks*block, nil)
+	for _, own := range []*square{&s.xx, &s.ww, &s.pp} {
+		means = append(means, own[block][:]...)
+	}
+	floats.Scale(1/n, means)
+	for i := range block {
+		for j := range block {
+			set := func(rowBlock, columnBlock int, inner, withA float64) {
+				r, c := rowBlock*block+i, columnBlock*block+j
+				mass.SetSym(r, c, inner-n*means[r]*means[c])
+				energy.SetSym(r, c, withA)
+			}
+			// AX = R + X·diag(values)
+			set(onX, onX, s.xx[i][j], s.xr[j][i]+it.values[i]*s.xx[i][j])
+			set(onX, onW, s.xw[i][j], s.wr[j][i]+it.values[i]*s.xw[i][j])
+			set(onX, onP, s.xp[i][j], s.pr[j][i]+it.values[i]*s.xp[i][j])
+			set(onW, onW, s.ww[i][j], s.waw[i][j])
+			set(onW, onP, s.wp[i][j], s.paw[j][i])
+			set(onP, onP, s.pp[i][j], it.pap[i][j])
+		}
+	}
+	return energy, mass, means
+}
+
+// Directions with less than this share of energy outside the others are dropped as noise.
+const dependent = 1e-10
+
+// rayleighRitz returns the coefficients of the best vectors in the basis, and records their Ritz values.
+//
+// It solves for the largest 1/θ in the energy inner product. Rounding is then
+// relative to the least eigenvalue, however small that is beside the others.
+func (it *Iteration) rayleighRitz() (update [blocks]square, ok bool) {
+	energy, mass, means := it.pencil()
+	basis := orthonormalBasis(energy)
+	if basis == nil {
+		return update, false
+	}
+	size, rank := basis.Dims()
+	var projected mat.Dense
+	projected.Product(basis.T(), mass, basis)
+	var eigen mat.EigenSym
+	if rank < block || !eigen.Factorize(mat.NewSymDense(rank, projected.RawMatrix().Data), true) {
+		return update, false
+	}
+	var vectors mat.Dense
+	eigen.VectorsTo(&vectors)
+	moves := mat.NewDense(size, block, nil)
+	for c := range block {
+		inverse := eigen.RawValues()[rank-1-c]
+		if !(inverse > 0) {
+			return update, false
+		}
+		it.values[c] = 1 / inverse
+		var column mat.VecDense
+		column.MulVec(basis, vectors.ColView(rank-1-c))
+		for r := range size {
+			coefficient := column.AtVec(r) / math.Sqrt(inverse)
+			update[r/block][r%block][c] = coefficient
+			update[r/block][block][c] -= coefficient * means[r]
+			if r/block != onX {
+				moves.Set(r, c, coefficient)
+			}
+		}
+	}
+	var pap mat.Dense
+	pap.Product(moves.T(), energy, moves)
+	for r := range block {
+		copy(it.pap[r][:], pap.RawRowView(r))
+	}
+	return update, true
+}
+
+// orthonormalBasis runs Gram-Schmidt, twice, on the unit vectors in the given
+// inner product, and returns those that are independent as columns.
+func orthonormalBasis(inner *mat.SymDense) *mat.Dense {
+	size := inner.SymmetricDim()
+	var kept []*mat.VecDense
+	for k := range size {
+		v := mat.NewVecDense(size, nil)
+		v.SetVec(k, 1)
+		for range 2 {
+			var image mat.VecDense
+			image.MulVec(inner, v)
+			for _, u := range kept {
+				v.AddScaledVec(v, -mat.Dot(u, &image), u)
+			}
+		}
+		if left := mat.Inner(v, inner, v); left > dependent*inner.At(k, k) && inner.At(k, k) > 0 {
+			v.ScaleVec(1/math.Sqrt(left), v)
+			kept = append(kept, v)
+		}
+	}
+	if len(kept) == 0 {
+		return nil
+	}
+	basis := mat.NewDense(size, len(kept), nil)
+	for c, v := range kept {
+		basis.SetCol(c, v.RawVector().Data)
+	}
+	return basis
+}

@@ -1,0 +1,164 @@
+package multigrid
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/internal/kernel"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/random"
+	"github.com/gossipcalc/gossipcalc/internal/sliced"
+)
+
+// A factor is an approximate Cholesky factorisation of a Laplacian.
+//
+// Eliminating a node joins its neighbours in a clique. Here a random tree with
+// the same expectation stands in for the clique, so the graph never grows, and
+// trees and paths are factored exactly. See Gao, Kyng and Spielman, "Robust and
+// practical solution of Laplacian equations by approximate elimination", 2023.
+type factor struct {
+	pivots  []pivot
+	targets []int32
+	shares  []float64 // of the pivot's total weight
+}
+
+type pivot struct {
+	node    int32
+	end     int     // of its targets and shares
+	inverse float64 // of its total weight, or 0 for the last node
+}
+
+// A halfEdge is one direction of an edge. Its twin has the same index but for the last bit.
+type halfEdge struct {
+	to, next int32
+	weight   float64 // 0 once the edge is gone
+}
+
+const none = -1
+
+type elimination struct {
+	edges     []halfEdge
+	first     []int32 // of each node's linked list
+	queue     *degreeQueue
+	slot      []int32 // of a node in neighbors, while it is there
+	neighbors []neighbor
+}
+
+type neighbor struct {
+	node, edge int32
+	weight     float64
+	beyond     float64 // the weight of the neighbours after this one
+}
+
+func newFactor(a *sliced.Matrix) *factor {
+	e := newElimination(a)
+	f := &factor{pivots: make([]pivot, 0, a.Nodes()), targets: make([]int32, 0, 2*a.Entries()), shares: memory.Make[float64](2 * a.Entries())[:0]}
+	rng := random.New(0, "elimination", 0)
+	for range a.Nodes() {
+		node := e.queue.pop()
+		neighbors, total := e.gather(node)
+		for k, n := range neighbors {
+			f.targets, f.shares = append(f.targets, n.node), append(f.shares, n.weight/total)
+			if k == len(neighbors)-1 {
+				e.remove(n.edge)
+				break
+			}
+			// Join it to a later neighbour, drawn by weight.
+			other, draw := k+1, rng.Float64()*n.beyond
+			for step := len(neighbors) - other; step > 1; {
+				half := step / 2
+				if neighbors[other+half-1].beyond > draw {
+					other += half
+				}
+				step -= half
+			}
+			e.redirect(n.edge, neighbors[other].node, n.weight*n.beyond/total)
+		}
+		p := pivot{node: node, end: len(f.targets)}
+		if total > 0 {
+			p.inverse = 1 / total
+		}
+		f.pivots = append(f.pivots, p)
+	}
+	return f
+}
+
+func newElimination(a *sliced.Matrix) *elimination {
+	n, stored := a.Nodes(), a.Stored()
+	e := &elimination{edges: make([]halfEdge, 0, a.Entries()), first: slices.Repeat([]int32{none}, n), slot: slices.Repeat([]int32{none}, n)}
+	degrees := make([]int32, n)
+	for row := range int32(n) {
+		for k, end := stored.Span(int(row)); k < end; k += kernel.Lanes {
+			if to, weight := stored.Columns[k], stored.Weights[k]; to > row && weight > 0 {
+				edge := int32(len(e.edges))
+				e.edges = append(e.edges, halfEdge{to, e.first[row], weight}, halfEdge{row, e.first[to], weight})
+				e.first[row], e.first[to] = edge, edge+1
+				degrees[row]++
+				degrees[to]++
+			}
+		}
+	}
+	e.queue = newDegreeQueue(degrees)
+	return e
+}
+
+// gather lists a node's neighbours from the lightest to the heaviest, merging parallel edges.
+func (e *elimination) gather(node int32) (neighbors []neighbor, total float64) {
+	neighbors = e.neighbors[:0]
+	for edge := e.first[node]; edge != none; edge = e.edges[edge].next {
+		switch half := e.edges[edge]; {
+		case half.weight == 0:
+		case e.slot[half.to] == none:
+			e.slot[half.to] = int32(len(neighbors))
+			neighbors = append(neighbors, neighbor{node: half.to, edge: edge, weight: half.weight})
+		default:
+			neighbors[e.slot[half.to]].weight += half.weight
+			e.remove(edge)
+		}
+	}
+	slices.SortFunc(neighbors, func(a, b neighbor) int { return cmp.Compare(a.weight, b.weight) })
+	for k := len(neighbors) - 1; k >= 0; k-- {
+		neighbors[k].beyond, e.slot[neighbors[k].node] = total, none
+		total += neighbors[k].weight
+	}
+	e.neighbors = neighbors
+	return neighbors, total
+}
+
+// remove deletes an edge out of the node being eliminated.
+func (e *elimination) remove(edge int32) {
+	e.edges[edge^1].weight = 0
+	e.queue.change(e.edges[edge].to, -1)
+}
+
+// redirect moves the start of an edge out of the node being eliminated.
+func (e *elimination) redirect(edge, from int32, weight float64) {
+	e.edges[edge].next, e.first[from] = e.first[from], edge
+	e.edges[edge].weight, e.edges[edge^1].weight, e.edges[edge^1].to = weight, weight, from
+	e.queue.change(from, 1)
+}
+
+// solve sets x to an approximate solution of Ax = b, up to a constant in each column.
+func (f *factor) solve(x, b []row) {
+	copy(x, b)
+	start := 0
+	for _, p := range f.pivots {
+		own := x[p.node]
+		for k := start; k < p.end; k++ {
+			target, share := &x[f.targets[k]], f.shares[k]
+			*target = target.plus(share, own)
+		}
+		start = p.end
+	}
+	for i := len(f.pivots) - 1; i >= 0; i-- {
+		p, start := f.pivots[i], 0
+		if i > 0 {
+			start = f.pivots[i-1].end
+		}
+		sum := row{}.plus(p.inverse, x[p.node])
+		for k := start; k < p.end; k++ {
+			sum = sum.plus(f.shares[k], x[f.targets[k]])
+		}
+		x[p.node] = sum
+	}
+}

@@ -1,0 +1,88 @@
+package spectral
+
+import (
+	"context"
+	"math"
+
+	"github.com/gossipcalc/gossipcalc/internal/lanczos"
+	"github.com/gossipcalc/gossipcalc/matrix"
+)
+
+// GossipCount predicts the first round in which plain gossip has an error of at
+// most eps, which may be +Inf. s is the spectrum of the operator.
+//
+// Gauss quadrature never overestimates this error, so the count rises towards
+// the truth as steps are added. It is taken once the slow ends of the spectrum
+// have been found and more steps no longer change it.
+func (q *Quadrature) GossipCount(ctx context.Context, s Spectrum, eps float64) (float64, error) {
+	previous := math.NaN()
+	for steps := 8; ; steps += (steps + 3) / 4 {
+		t, complete, err := q.jacobi(ctx, steps)
+		if err != nil {
+			return 0, err
+		}
+		// Modes cost steps² to compute, so on a long process look only when it can end.
+		found := foundSlowEnds(t, s)
+		if steps > 256 && !found && !complete && previous > 16*float64(steps) && steps < 8*q.nodes {
+			continue
+		}
+		measure, err := q.Measure(ctx, steps)
+		if err != nil {
+			return 0, err
+		}
+		for k, mode := range measure {
+			measure[k].Z = min(max(mode.Z, s.Gap.Lower()), s.Top.Upper(), 2-s.AbsGap.Lower()) // rounding may not leave the spectrum
+			if s.AbsGap.Value == 0 && mode.Z > 2-1e-12 {
+				measure[k].Z = 2 // nor damp a periodic mode
+			}
+		}
+		count := measure.GossipCount(eps)
+		settled := count == previous || math.Abs(count-previous) <= 2e-4*count
+		if complete || float64(steps) > count || settled && (found || steps >= 8*q.nodes) || math.IsInf(count, 1) {
+			return count, nil
+		}
+		previous = count
+	}
+}
+
+// foundSlowEnds reports whether Ritz values have reached the eigenvalues that gossip damps least.
+func foundSlowEnds(t lanczos.Tridiagonal, s Spectrum) bool {
+	const near = 1e-3
+	low := s.Gap.Value > 4*s.AbsGap.Value+1e-14 || t.Reaches(-1, s.Gap.Upper()+near*s.Gap.Value+1e-14)
+	high := 2-s.Top.Value > 4*s.AbsGap.Value+1e-14 || t.Reaches(1, s.Top.Lower()-near*math.Abs(2-s.Top.Value)-1e-14)
+	return low && high
+}
+
+// Count predicts the first round, up to limit, in which a three-term recurrence
+// has an error of at most eps, or returns +Inf. round gives the coefficients
+// of round t = 1, 2, .., as for matrix.Operator's Relax with x_{−1} = x_0.
+//
+// The error of an accelerated method oscillates, and a short quadrature can
+// settle on the wrong dip. So this one is extended until it is exact.
+func (q *Quadrature) Count(ctx context.Context, round func(t int) matrix.Coefficients, eps float64, limit int) (float64, error) {
+	// The recurrence runs on the tridiagonal matrix from its first unit vector, which spreads one row a round.
+	x, prev := []float64{1}, []float64{1}
+	for t := 1; t <= limit; t++ {
+		jacobi, _, err := q.jacobi(ctx, t+1)
+		if err == nil {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return 0, err
+		}
+		if len(x) < jacobi.Order() {
+			x, prev = append(x, 0), append(prev, 0)
+		}
+		if jacobi.Relax(prev, x, prev, round(t)).Squares <= eps*eps {
+			return float64(t), nil
+		}
+		x, prev = prev, x
+	}
+	return math.Inf(1), nil
+}
+
+// Seconds is a rough time for Count to reach a round. It comes from a model of
+// the work, not from a clock, so that a choice made with it can be repeated.
+func (q *Quadrature) Seconds(rounds float64) float64 {
+	return 0.3e-9*rounds*q.stepWork + 0.7e-9*rounds*rounds
+}
