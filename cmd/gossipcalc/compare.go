@@ -1,0 +1,89 @@
+package main
+
+import (
+	"cmp"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/gossipcalc/gossipcalc/experiment"
+	"github.com/gossipcalc/gossipcalc/experiment/report"
+)
+
+type compareCommand struct {
+	graphArgument
+	caseFlags
+	Output outputFlags `embed:"" group:"Output"`
+	Figure plotFlag    `embed:"" group:"Output"`
+	Trace  string      `placeholder:"FILE" group:"Output" help:"Write the error curves to this CSV file."`
+}
+
+// caseFlags are all that decide the numbers of a comparison.
+type caseFlags struct {
+	epsFlag
+	Runs    runFlags     `embed:"" group:"Runs"`
+	Network networkFlags `embed:"" group:"Network"`
+	generalFlags
+}
+
+type runFlags struct {
+	Methods     []string      `placeholder:"NAME" help:"Methods to compare (see the list command), or all."`
+	Start       string        `default:"${start}" help:"First values for averaging: random, spike, ramp, or a .npy or .csv file with a row for each node."`
+	Iterations  *int          `placeholder:"N" xor:"length" help:"Run exactly this many iterations."`
+	PredictOnly bool          `xor:"length" help:"Run nothing."`
+	Timeout     time.Duration `default:"${timeout}" help:"Limit for each method's run, and again for its prediction."`
+	Tau         float64       `default:"${tau}" help:"Idealised time of a round; a row gradient takes 1."`
+	Trials      int           `default:"${trials}" help:"Runs of each randomised method."`
+}
+
+func (f caseFlags) options(c *console) (experiment.Options, error) {
+	options, r := f.generalFlags.options(c), f.Runs
+	options.Eps = f.Eps
+	f.Network.apply(&options)
+	options.RunOptions = experiment.RunOptions{Start: r.Start, PredictOnly: r.PredictOnly, Timeout: r.Timeout, Tau: r.Tau, Trials: r.Trials}
+	for _, name := range r.Methods {
+		options.Methods = append(options.Methods, strings.TrimSpace(name))
+	}
+	if r.Iterations != nil {
+		if options.Iterations = *r.Iterations; options.Iterations < 1 {
+			return options, usagef("--iterations must be at least 1, not %d; --predict-only runs nothing", options.Iterations)
+		}
+	}
+	return options, options.CheckCompare()
+}
+
+func (*compareCommand) Help() string {
+	return `Examples:
+
+	gossipcalc compare grid:32x32
+	gossipcalc compare network.edges --methods all --plot convergence.png`
+}
+
+func (cmd *compareCommand) Run(c *console) error {
+	inputs := []string{cmd.Graph, cmd.Runs.Start}
+	options, err := cmd.options(c)
+	if err := cmp.Or(err, cmd.Output.check(inputs...), cmd.Figure.check(inputs...), checkDestination(cmd.Trace, inputs)); err != nil {
+		return err
+	}
+	network, err := cmd.open(c, options)
+	if err != nil {
+		return err
+	}
+	comparison, err := experiment.Compare(c.ctx, network, options)
+	if comparison == nil {
+		return err
+	}
+	if comparison.ExceedsBound() {
+		err = errAboveBound
+	}
+	// Every output is attempted, so that one failure loses no other.
+	r := report.Comparison(comparison)
+	return cmp.Or(cmd.Output.write(c, r), cmd.Figure.write(c, r), cmd.writeTrace(c, comparison), err)
+}
+
+func (cmd *compareCommand) writeTrace(c *console, comparison *experiment.Comparison) error {
+	if cmd.Trace == "" {
+		return nil
+	}
+	return c.write(cmd.Trace, func(w io.Writer) error { return report.WriteTrace(w, comparison) })
+}

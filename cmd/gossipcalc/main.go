@@ -1,0 +1,91 @@
+// Command gossipcalc tells how many steps gossip and decentralised optimisation
+// take on a network, by theory and by measurement. Run it with --help.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+	Compare compareCommand `cmd:"" help:"Order, bound, predicted and measured counts for each method."`
+	Analyze analyzeCommand `cmd:"" help:"Structure, eigengaps, and the rounds needed with and without acceleration."`
+	networkCommands
+	problemCommands
+	Chebyshev chebyshevCommand `cmd:"" help:"The Chebyshev polynomial for a graph or a gap."`
+	List      listCommand      `cmd:"" help:"Graph families, weight rules, methods and formats."`
+}
+
+// Exit statuses.
+const (
+	exitDone       = 0
+	exitFailure    = 1
+	exitUsage      = 2
+	exitAboveBound = 3
+)
+
+var errAboveBound = errors.New("a run exceeded its bound, which is a fault in the method, the theorem or this program")
+
+// A usageError is a mistake in the command line that the parser cannot see.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// A console is what a command may touch of its surroundings.
+type console struct {
+	ctx            context.Context
+	stdout, stderr io.Writer
+	progress       *progress
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	context.AfterFunc(ctx, stop) // a second interrupt kills at once
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	c := &console{ctx: ctx, stdout: stdout, stderr: stderr, progress: newProgress(stderr)}
+	err := c.execute(args)
+	c.progress.clear()
+	if err == nil {
+		return exitDone
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintln(stderr, "gossipcalc:", strings.ReplaceAll(err.Error(), "\n", " "))
+	switch {
+	case errors.As(err, &usageError{}):
+		return exitUsage
+	case errors.Is(err, errAboveBound):
+		return exitAboveBound
+	}
+	return exitFailure
+}
+
+func (c *console) execute(args []string) error {
+	if len(args) == 0 {
+		return usagef("name a command, as in \"gossipcalc compare grid:32x32\"; --help lists them")
+	}
+	helped := false
+	parser := kong.Must(&commands{}, kong.Name("gossipcalc"), defaults(),
+		kong.Description("How many steps will this method take on this network, and is the theory right?"),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.WithHyphenPrefixedParameters(true),
+		kong.Writers(c.stdout, c.stderr), kong.Exit(func(int) { helped = true }))
+	command, err := parser.Parse(args)
+	switch {
+	case helped:
+		return nil
+	case err != nil:
+		return usageError{err}
+	}
+	return command.Run(c)
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gossipcalc/gossipcalc/experiment/report"
+	"github.com/gossipcalc/gossipcalc/internal/files"
+)
+
+// outputFlags say where a report goes.
+type outputFlags struct {
+	Format string `placeholder:"NAME" help:"One of ${formats}. By default that of --out, or a table."`
+	Out    string `placeholder:"FILE" help:"Write the report to this file."`
+}
+
+// check settles the format and the folder before any work is done that a mistake would waste.
+func (f *outputFlags) check(inputs ...string) error {
+	var err error
+	switch {
+	case f.Format != "":
+		if !slices.Contains(report.Formats(), f.Format) {
+			return usagef("--format must be one of %s, not %q", strings.Join(report.Formats(), ", "), f.Format)
+		}
+	case f.Out != "" && f.Out != "-":
+		if f.Format, err = report.FormatOf(f.Out); err != nil {
+			return usageError{err}
+		}
+	default:
+		f.Format = report.Formats()[0]
+	}
+	return checkDestination(f.Out, inputs)
+}
+
+// checkDestination refuses a file in a missing folder, and one that would replace an input.
+func checkDestination(path string, inputs []string) error {
+	if path == "" {
+		return nil
+	}
+	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+		return fmt.Errorf("%s: there is no folder %s to write it in", path, filepath.Dir(path))
+	}
+	for _, input := range inputs {
+		target, noTarget := os.Stat(path)
+		source, noSource := os.Stat(input)
+		if noTarget == nil && noSource == nil && target.Mode().IsRegular() && os.SameFile(target, source) {
+			return usagef("%s is an input of this command; write to another file", path)
+		}
+	}
+	return nil
+}
+
+func (f *outputFlags) write(c *console, r *report.Report) error {
+	return c.write(f.Out, func(w io.Writer) error { return r.Write(w, f.Format) })
+}
+
+// write sends output to a file, or to standard output if there is none.
+func (c *console) write(path string, write func(io.Writer) error) error {
+	c.progress.clear()
+	if path == "" || path == "-" {
+		return write(c.stdout)
+	}
+	return files.Write(path, write)
+}
+
+// plotFlag asks for a command's figure.
+type plotFlag struct {
+	Plot string `placeholder:"FILE" help:"Draw the figure to a .png, .svg or .pdf file."`
+
+	format string
+}
+
+func (f *plotFlag) check(inputs ...string) (err error) {
+	if f.Plot == "" {
+		return nil
+	}
+	if f.format, err = report.FigureFormatOf(f.Plot); err != nil {
+		return usageError{err}
+	}
+	return checkDestination(f.Plot, inputs)
+}
+
+func (f *plotFlag) write(c *console, r *report.Report) error {
+	if f.Plot == "" {
+		return nil
+	}
+	return c.write(f.Plot, func(w io.Writer) error { return r.Plot(w, f.format) })
+}

@@ -1,0 +1,4 @@
+package main
+
+// problemCommands concern an optimisation problem.
+type problemCommands struct{}

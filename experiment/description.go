@@ -1,0 +1,108 @@
+package experiment
+
+import (
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/spectral"
+	"github.com/gossipcalc/gossipcalc/topologies"
+)
+
+// A Description is the part of every result that tells which network it is about.
+type Description struct {
+	Graph    GraphSummary    `json:"graph"`
+	Weights  string          `json:"weights"`
+	Spectrum SpectrumSummary `json:"spectrum"`
+	Notes    []string        `json:"notes,omitempty"` // what was done to the input, and why a value is missing
+}
+
+// withNotes returns a copy that leaves the notes of d as they are.
+func (d Description) withNotes(notes ...string) Description {
+	d.Notes = slices.Concat(d.Notes, notes)
+	return d
+}
+
+// A GraphSummary holds the structure of a graph.
+type GraphSummary struct {
+	Name           string    `json:"name"`
+	Nodes          int64     `json:"nodes"`
+	Edges          int64     `json:"edges"`
+	Components     int       `json:"components"`
+	Directed       bool      `json:"directed"`
+	Bipartite      bool      `json:"bipartite"`
+	MinDegree      int64     `json:"min_degree"`
+	MaxDegree      int64     `json:"max_degree"`
+	Diameter       Number    `json:"diameter"`        // missing unless proved
+	DiameterBounds *[2]int64 `json:"diameter_bounds"` // nil if the graph is disconnected
+	MergedEdges    int       `json:"merged_edges"`
+	DroppedLoops   int       `json:"dropped_loops"`
+}
+
+func summarizeShape(name string, shape topologies.Shape) GraphSummary {
+	return GraphSummary{
+		Name: name, Nodes: shape.Nodes, Edges: shape.Edges, Components: 1, Bipartite: shape.Bipartite,
+		MinDegree: shape.MinDegree, MaxDegree: shape.MaxDegree,
+		Diameter: Number(shape.Diameter), DiameterBounds: &[2]int64{shape.Diameter, shape.Diameter},
+	}
+}
+
+const (
+	exactDiameterNodes = 2000
+	diameterSearches   = 5 // enough to prove the diameter of most meshes and trees
+)
+
+func summarizeGraph(from source, exact bool) GraphSummary {
+	if from.spec != nil {
+		if shape, ok := from.spec.Shape(); ok && !from.spec.Directed() {
+			return summarizeShape(from.name, shape)
+		}
+	}
+	g := from.graph
+	least, greatest := g.DegreeRange()
+	s := GraphSummary{
+		Name: from.name, Nodes: int64(g.Nodes()), Edges: int64(g.Edges()), Components: g.Components(),
+		Directed: g.Directed(), Bipartite: g.Bipartite(), MinDegree: int64(least), MaxDegree: int64(greatest), Diameter: Missing(),
+	}
+	if from.spec == nil {
+		s.MergedEdges, s.DroppedLoops = g.Cleanup().MergedEdges, g.Cleanup().DroppedLoops
+	}
+	if s.Components > 1 || s.Directed {
+		return s
+	}
+	searches := diameterSearches
+	if exact || g.Nodes() <= exactDiameterNodes {
+		searches = g.Nodes()
+	}
+	lower, upper := g.DiameterBounds(searches)
+	if s.DiameterBounds = &[2]int64{int64(lower), int64(upper)}; lower == upper {
+		s.Diameter = Number(lower)
+	}
+	return s
+}
+
+// A SpectrumSummary holds the ends of the spectrum of W. A single node has none.
+type SpectrumSummary struct {
+	Gap            Number `json:"gap"`       // 1 − λ₂
+	AbsGap         Number `json:"abs_gap"`   // 1 − ρ
+	GapRatio       Number `json:"gap_ratio"` // Gap/(1 − λ_min)
+	Lambda2        Number `json:"lambda_2"`
+	LambdaMin      Number `json:"lambda_min"`
+	Rho            Number `json:"rho"`
+	GapError       Number `json:"gap_error"`
+	AbsGapError    Number `json:"abs_gap_error"`
+	LambdaMinError Number `json:"lambda_min_error"`
+	Method         string `json:"method"`
+}
+
+func summarizeSpectrum(s spectral.Spectrum) SpectrumSummary {
+	number := func(value float64) Number {
+		if s.Route == spectral.SingleNode {
+			return Missing()
+		}
+		return Number(value)
+	}
+	return SpectrumSummary{
+		Gap: number(s.Gap.Value), AbsGap: number(s.AbsGap.Value), GapRatio: number(s.GapRatio()),
+		Lambda2: number(s.Lambda2()), LambdaMin: number(s.LambdaMin()), Rho: number(s.Rho()),
+		GapError: number(s.Gap.Error), AbsGapError: number(s.AbsGap.Error), LambdaMinError: number(s.Top.Error), Method: string(s.Route),
+	}
+}

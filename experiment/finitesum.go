@@ -1,0 +1,3 @@
+package experiment
+
+func finiteSumMethods() []Method { return nil }

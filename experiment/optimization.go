@@ -1,0 +1,3 @@
+package experiment
+
+func optimizationMethods() []Method { return nil }

@@ -1,0 +1,94 @@
+// Package experiment answers the questions that the gossipcalc command asks,
+// and returns typed results that package report renders.
+//
+// Open turns a graph spec or file into a Network. Analyze describes it, and
+// Compare sets each method's order, bound, predicted and measured counts side by side.
+package experiment
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Options are the command's flags. Start from Defaults: a zero means zero.
+type Options struct {
+	NetworkOptions
+	RunOptions
+
+	Eps       float64 // the relative error to reach
+	Seed      uint64  // of random graphs, starts, data and runs
+	MaxMemory int64   // in bytes; larger work is refused before it allocates
+	Exact     bool    // compute what is otherwise left out for its cost
+
+	// Progress, if set, is told the stage of the work and the share of it that is done.
+	Progress func(stage string, done float64)
+}
+
+// RunOptions say what Compare runs, and for how long.
+type RunOptions struct {
+	// Methods holds names from the catalogue, or "all". None means a short set for the problem.
+	Methods []string
+	// Custom methods are compared after those.
+	Custom []Method
+
+	// Start is "random", "spike", "ramp", or the path of a .npy or .csv file.
+	Start string
+	// StartValues, with one row for each node, takes the place of Start.
+	StartValues mat.Matrix
+
+	Iterations  int           // if positive, run exactly this many
+	PredictOnly bool          // run nothing
+	Timeout     time.Duration // for each run, and again for each prediction
+	Tau         float64       // the idealised time of a round; a row gradient takes 1
+	Trials      int           // of each randomised method
+}
+
+// Defaults returns the options that the command has without flags.
+func Defaults() Options {
+	return Options{
+		NetworkOptions: defaultNetworkOptions(),
+		RunOptions:     RunOptions{Start: "random", Timeout: 30 * time.Second, Tau: 5, Trials: 20},
+		Eps:            1e-6,
+		Seed:           1,
+		MaxMemory:      memory.DefaultLimit,
+	}
+}
+
+// MinRunEps is the least eps for a run. Below it, rounding decides the count.
+const MinRunEps = 1e-13
+
+func (o Options) checkEps() error {
+	if !(o.Eps > 0 && o.Eps < 1) {
+		return fmt.Errorf("--eps must be between 0 and 1, not %g", o.Eps)
+	}
+	return nil
+}
+
+func (o Options) checkRun() error {
+	switch {
+	case o.Eps > 0 && o.Eps < MinRunEps:
+		return fmt.Errorf("--eps %g is below what a run in double precision can measure; use %g or more", o.Eps, MinRunEps)
+	case o.Iterations < 0:
+		return fmt.Errorf("--iterations must be positive, not %d", o.Iterations)
+	case o.Timeout <= 0:
+		return fmt.Errorf("--timeout must be positive, not %v", o.Timeout)
+	case !(o.Tau >= 0 && o.Tau <= math.MaxFloat64):
+		return fmt.Errorf("--tau must be finite and not negative, not %g", o.Tau)
+	case o.Trials < 1:
+		return fmt.Errorf("--trials must be at least 1, not %d", o.Trials)
+	}
+	return o.checkEps()
+}
+
+// stage announces a stage and returns the function that reports on it.
+func (o Options) stage(name string) func(done float64) {
+	if o.Progress == nil {
+		return func(float64) {}
+	}
+	o.Progress(name, 0)
+	return func(done float64) { o.Progress(name, done) }
+}

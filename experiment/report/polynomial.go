@@ -1,0 +1,39 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/gossipcalc/gossipcalc/experiment"
+)
+
+// Acceleration reports the result of experiment.Accelerate or AccelerateGap.
+func Acceleration(a *experiment.Acceleration) *Report {
+	r, p := &Report{result: a}, a.Polynomial
+	if a.Description != nil {
+		r.sections = networkSections(*a.Description)
+	}
+	r.sections = append(r.sections, section{title: "Chebyshev polynomial", notes: p.Notes, fields: []field{
+		{"eigenvalues of W", text(fmt.Sprintf("%.10g to 1 - %.10g", p.Interval[0], p.Laplacian.Lo))},
+		{"degree", count(p.Degree)},
+		{"contraction", number(p.Contraction, 6)},
+		{"gap of P(W)", number(p.Gap, 6)},
+		{"step", number(p.Step, 16)},
+		{"limit of omega", number(p.OmegaLimit, 16)},
+		{"sum of |coefficients|", number(p.Conditioning, 3)},
+	}})
+	if p.Omega == nil {
+		return r
+	}
+	terms := &table{columns: numberColumns("t", "omega_t", "root t", "coefficient of W^t")}
+	entry := func(values []float64, k int) cell {
+		if k < 0 || k >= len(values) {
+			return text("")
+		}
+		return number(experiment.Number(values[k]), 16)
+	}
+	for t := range len(p.Omega) + 1 {
+		terms.rows = append(terms.rows, []cell{integer(t), entry(p.Omega, t-1), entry(p.Roots, t-1), entry(p.Coefficients, t)})
+	}
+	r.sections = append(r.sections, section{title: "x(t) = omega_t (x(t-1) - step (I - W) x(t-1)) + (1 - omega_t) x(t-2)", table: terms})
+	return r
+}

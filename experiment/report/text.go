@@ -1,0 +1,74 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/tw"
+)
+
+func (r *Report) writeText(w io.Writer) error {
+	var page bytes.Buffer // tablewriter does not report a failed write
+	for k, s := range r.sections {
+		if k > 0 {
+			page.WriteByte('\n')
+		}
+		fmt.Fprintln(&page, printable(s.title))
+		width := 0
+		for _, f := range s.fields {
+			width = max(width, len(f.label))
+		}
+		for _, f := range s.fields {
+			fmt.Fprintf(&page, "  %-*s  %s\n", width, f.label, printable(f.value.text))
+		}
+		if s.table != nil {
+			if err := s.table.writeText(&page); err != nil {
+				return err
+			}
+		}
+		for _, note := range s.notes {
+			fmt.Fprintf(&page, "  * %s\n", printable(note))
+		}
+	}
+	_, err := page.WriteTo(w)
+	return err
+}
+
+func (t *table) writeText(w io.Writer) error {
+	var names []string
+	var alignment tw.CellAlignment
+	for _, c := range t.columns {
+		align := tw.AlignLeft
+		if c.numeric {
+			align = tw.AlignRight
+		}
+		names, alignment.PerColumn = append(names, c.name), append(alignment.PerColumn, align)
+	}
+	writer := tablewriter.NewTable(w, tablewriter.WithHeaderAutoFormat(tw.Off),
+		tablewriter.WithHeaderAlignmentConfig(alignment), tablewriter.WithRowAlignmentConfig(alignment))
+	writer.Header(names)
+	for _, row := range t.rows {
+		texts := make([]string, len(row))
+		for k, c := range row {
+			texts[k] = printable(c.text)
+		}
+		if err := writer.Append(texts); err != nil {
+			return err
+		}
+	}
+	return writer.Render()
+}
+
+// printable keeps a name from a user's file from steering the terminal.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, s)
+}

@@ -1,0 +1,116 @@
+package experiment
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/gossipcalc/gossipcalc/algorithms/averaging"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/random"
+	"github.com/gossipcalc/gossipcalc/internal/table"
+	"github.com/gossipcalc/gossipcalc/matrix"
+	"github.com/gossipcalc/gossipcalc/spectral"
+	"gonum.org/v1/gonum/mat"
+)
+
+// An AveragingProblem is the operator and the start that averaging methods run on.
+type AveragingProblem struct {
+	Operator matrix.Operator
+	Start    *averaging.Start
+
+	quadrature *spectral.Quadrature
+	notes      []string
+}
+
+// Averaging returns the case's averaging problem.
+func (c *Case) Averaging() (*AveragingProblem, error) { return c.averaging() }
+
+// Quadrature returns the predictor for polynomial methods, which they share. The start must not be constant.
+func (p *AveragingProblem) Quadrature() *spectral.Quadrature {
+	if p.quadrature == nil {
+		p.quadrature = spectral.NewQuadrature(p.Operator, p.Start.Deviation())
+	}
+	return p.quadrature
+}
+
+// The start as given and as prepared, two states of a run and a snapshot, and two of the predictor.
+const statesAtOnce = 7
+
+func (c *Case) newAveragingProblem() (*AveragingProblem, error) {
+	w, err := c.Network.W()
+	if err != nil {
+		return nil, err
+	}
+	values, notes, err := startValues(w.Nodes(), c.Options)
+	if err != nil {
+		return nil, err
+	}
+	rows, columns := values.Dims()
+	if err := memory.Check(c.Options.MaxMemory, "a run from this start", 8*statesAtOnce*float64(rows)*float64(columns)); err != nil {
+		return nil, err
+	}
+	start, err := averaging.NewStart(w.Laplacian(), values)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", startName(c.Options), err)
+	}
+	return &AveragingProblem{Operator: w.Laplacian(), Start: start, notes: notes}, nil
+}
+
+func startName(options Options) string {
+	if options.StartValues != nil {
+		return "given values"
+	}
+	return options.Start
+}
+
+func startValues(nodes int, options Options) (values mat.Matrix, notes []string, err error) {
+	if options.StartValues != nil {
+		return options.StartValues, nil, nil
+	}
+	var value func(node int) float64
+	switch options.Start {
+	case "random":
+		rng := random.New(options.Seed, "start", 0)
+		value = func(int) float64 { return rng.NormFloat64() }
+	case "spike":
+		value = func(node int) float64 { return float64(max(0, 1-node)) }
+	case "ramp":
+		value = func(node int) float64 { return float64(node) }
+	default:
+		return readStart(nodes, options)
+	}
+	column := memory.Make[float64](nodes)
+	for node := range column {
+		column[node] = value(node)
+	}
+	return mat.NewDense(nodes, 1, column), nil, nil
+}
+
+func readStart(nodes int, options Options) (values mat.Matrix, notes []string, err error) {
+	t, err := table.ReadWith(options.Start, table.Options{MaxMemory: options.MaxMemory, Rows: nodes})
+	if errors.Is(err, fs.ErrNotExist) && filepath.Ext(options.Start) == "" {
+		return nil, nil, fmt.Errorf("--start must be random, spike, ramp, or a .npy or .csv file, not %q", options.Start)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, note := range t.Notes {
+		notes = append(notes, options.Start+": "+note)
+	}
+	return mat.NewDense(t.Rows, t.Columns, t.Values), notes, nil
+}
+
+// describeAveraging adds the averaging problem to a comparison.
+func (c *Case) describeAveraging(comparison *Comparison) {
+	none := Missing()
+	comparison.Problem = ProblemSummary{
+		Kind: "average", Start: startName(c.Options), Rows: Number(c.Network.Graph.Nodes), Features: none,
+		Lambda: none, KappaGlobal: none, KappaLocal: none, KappaSample: none, OptimalValue: none,
+	}
+	if problem, err := c.Averaging(); err == nil {
+		comparison.Problem.Features = Number(problem.Start.Columns())
+		comparison.Notes = append(comparison.Notes, problem.notes...)
+	}
+}
