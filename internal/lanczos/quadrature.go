@@ -29,7 +29,7 @@ func (t Tridiagonal) Quadrature(ctx context.Context) ([]Node, error) {
 	nodes[0].Weight, nodes[k-1].Residual, off[k-1] = 1, t.Beta[k-1], 0
 	for first, sweeps := 0, 0; first < k; {
 		last := first
-		for math.Abs(off[last]) > 0x1p-53*scale {
+		for last < k-1 && math.Abs(off[last]) > 0x1p-52*(scale+math.Abs(nodes[last].Value)+math.Abs(nodes[last+1].Value)) {
 			last++
 		}
 		if last == first {

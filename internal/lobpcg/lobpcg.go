@@ -33,6 +33,7 @@ type Iteration struct {
 	a          *sliced.Matrix
 	x, r, w, p []float64
 	values     [block]float64 // Ritz values, in increasing order
+	live       int            // the other vectors are 0: their eigenvalues would dwarf these, or there are no more
 	pap        square         // PᵀAP, known from the previous step
 	products   products
 }
@@ -118,13 +119,17 @@ const (
 // second order: Σδ² over the relative gap.
 func (it *Iteration) RelativeError() float64 {
 	var delta [block]float64
-	for c := range delta {
+	for c := range it.live {
 		delta[c] = math.Sqrt(preconditionerSlack * math.Abs(it.products.wr[c][c]/it.values[c]))
 	}
 	bound, squares := hiddenSlack*delta[0], 0.0
-	for c := 1; c < block; c++ {
+	for c := 1; c <= min(it.live, block-1); c++ {
 		squares += delta[c-1] * delta[c-1]
-		if gap := 1 - it.values[c-1]/it.values[c]*(1+delta[c]); gap > 0 {
+		gap := 0.5
+		if c < it.live {
+			gap = 1 - it.values[c-1]/it.values[c]*(1+delta[c])
+		}
+		if gap > 0 {
 			bound = min(bound, squares/gap)
 		}
 	}

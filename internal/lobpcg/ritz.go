@@ -106,18 +106,19 @@ func (it *Iteration) rayleighRitz() (update [blocks]square, ok bool) {
 	var projected mat.Dense
 	projected.Product(basis.T(), mass, basis)
 	var eigen mat.EigenSym
-	if rank < block || !eigen.Factorize(mat.NewSymDense(rank, projected.RawMatrix().Data), true) {
+	if !eigen.Factorize(mat.NewSymDense(rank, projected.RawMatrix().Data), true) {
 		return update, false
 	}
 	var vectors mat.Dense
 	eigen.VectorsTo(&vectors)
 	moves := mat.NewDense(size, block, nil)
-	for c := range block {
+	it.values, it.live = [block]float64{}, 0
+	for c := range min(block, rank) {
 		inverse := eigen.RawValues()[rank-1-c]
-		if !(inverse > 0) {
-			return update, false
+		if !(inverse > dependent*eigen.RawValues()[rank-1]) {
+			break
 		}
-		it.values[c] = 1 / inverse
+		it.values[c], it.live = 1/inverse, c+1
 		var column mat.VecDense
 		column.MulVec(basis, vectors.ColView(rank-1-c))
 		for r := range size {
@@ -134,7 +135,7 @@ func (it *Iteration) rayleighRitz() (update [blocks]square, ok bool) {
 	for r := range block {
 		copy(it.pap[r][:], pap.RawRowView(r))
 	}
-	return update, true
+	return update, it.live > 0
 }
 
 // orthonormalBasis runs Gram-Schmidt, twice, on the unit vectors in the given
