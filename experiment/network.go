@@ -12,6 +12,7 @@ import (
 	"github.com/gossipcalc/gossipcalc/spectral"
 	"github.com/gossipcalc/gossipcalc/topologies"
 	"github.com/gossipcalc/gossipcalc/topologies/graphio"
+	"github.com/james-bowman/sparse"
 )
 
 // NetworkOptions say how a graph becomes a Network.
@@ -32,13 +33,37 @@ type Network struct {
 	Description
 	Eigenvalues spectral.Spectrum
 
+	kind        NetworkKinds
 	nonNegative bool
 	matrix      func() (*matrix.W, error)
 }
 
 // W returns the gossip matrix. A family with a closed-form spectrum is built
 // only now, so this fails if it is too large for memory.
-func (n *Network) W() (*matrix.W, error) { return n.matrix() }
+func (n *Network) W() (*matrix.W, error) {
+	if err := n.admits(AnySymmetric); err != nil {
+		return nil, err
+	}
+	return n.matrix()
+}
+
+// Topology returns the graph.
+func (n *Network) Topology() (*topologies.Graph, error) {
+	w, err := n.W()
+	if err != nil {
+		return nil, err
+	}
+	return w.Graph(), nil
+}
+
+// CSR returns a copy of the matrix of a network that does not change.
+func (n *Network) CSR() (*sparse.CSR, error) {
+	w, err := n.W()
+	if err != nil {
+		return nil, err
+	}
+	return w.CSR(), nil
+}
 
 // Text that is surely meant as a spec. One letter before the colon would be a Windows drive.
 var specLike = regexp.MustCompile(`^[A-Za-z][\w-]+:[^/\\]*$`)
@@ -156,6 +181,7 @@ func newNetwork(graph GraphSummary, weights string, spectrum spectral.Spectrum, 
 	return &Network{
 		Description: Description{Graph: graph, Weights: weights, Spectrum: summarizeSpectrum(spectrum), Notes: notes},
 		Eigenvalues: spectrum,
+		kind:        Symmetric,
 	}
 }
 

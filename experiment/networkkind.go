@@ -1,0 +1,70 @@
+package experiment
+
+import "fmt"
+
+// NetworkKinds is a set of kinds of network. A Network is of exactly one.
+type NetworkKinds uint
+
+// The kinds of network. Only the first three have a Network.W and Network.Eigenvalues.
+const (
+	// Symmetric is one symmetric W with positive edge weights and eigenvalues in [−1, 1].
+	// Its diagonal may be negative.
+	Symmetric NetworkKinds = 1 << iota
+	// Signed is Symmetric, but with some negative edge weights, as fdla gives.
+	Signed
+	// Unstable is one symmetric W with an eigenvalue outside [−1, 1].
+	Unstable
+	// Directed is one matrix that is not symmetric.
+	Directed
+	// Walk is a random walk, which is there to be analysed. Nothing runs on it.
+	Walk
+	// Periodic is a list of doubly stochastic matrices, repeated for ever.
+	Periodic
+	// Random draws a symmetric matrix anew in every round.
+	Random
+
+	// AnySymmetric suits a method that needs only W's products and its eigenvalues, whatever they are.
+	AnySymmetric = Symmetric | Signed | Unstable
+	// Changing networks have another matrix in every round.
+	Changing = Periodic | Random
+	// AnyNetwork suits a method that does not communicate.
+	AnyNetwork = AnySymmetric | Directed | Walk | Changing
+)
+
+// Kind returns the network's kind.
+func (n *Network) Kind() NetworkKinds { return n.kind }
+
+// Is reports whether the network is of one of the kinds.
+func (n *Network) Is(kinds NetworkKinds) bool { return n.kind&kinds != 0 }
+
+// admits returns why a method made for some kinds must not run here, or nil if it may.
+// No kinds stand for Symmetric, so a method that says nothing gets what theory usually assumes.
+func (n *Network) admits(kinds NetworkKinds) error {
+	if kinds == 0 {
+		kinds = Symmetric
+	}
+	if n.Is(kinds) {
+		return nil
+	}
+	switch n.kind {
+	case Signed:
+		return fmt.Errorf("it needs positive edge weights, and the %s weights include negative ones", n.Weights)
+	case Unstable:
+		return fmt.Errorf("it needs the eigenvalues of W in [-1, 1], and rho is %.6g", n.Eigenvalues.Rho())
+	case Directed:
+		return fmt.Errorf("it needs a symmetric W, and %s is directed", n.Graph.Name)
+	case Walk:
+		return fmt.Errorf("it needs a symmetric W, and the %s weights are for the analyze and mixing commands", n.Weights)
+	case Periodic, Random:
+		return fmt.Errorf("it needs a network that stays the same, and this one changes in every round")
+	}
+	return fmt.Errorf("it is not made for a fixed symmetric W")
+}
+
+// checkRunnable returns why no method at all can be compared on the network, or nil.
+func (n *Network) checkRunnable() error {
+	if n.Is(Walk) {
+		return fmt.Errorf("the %s converges to a mean weighted by degree, not to the average, so it serves only the analyze and mixing commands; metropolis-hastings is its symmetric counterpart", n.Weights)
+	}
+	return n.disconnected()
+}
