@@ -4,20 +4,38 @@ import (
 	"math"
 
 	"github.com/gossipcalc/gossipcalc/internal/parallel"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
+
+// Costly is implemented by a Method whose Error takes longer than an iteration.
+type Costly interface {
+	// ErrorCost returns roughly how many iterations take as long as one call of Error.
+	ErrorCost() float64
+}
+
+// Sampled is implemented by a randomised Method that knows how long it can stand still by chance.
+type Sampled interface {
+	// LongestWait returns the mean number of iterations between two draws of the rarest choice.
+	LongestWait() float64
+}
 
 // An ensemble advances the trials of a method in step.
 type ensemble struct {
-	methods []Method
-	errors  []float64
-	stride  int
-	body    func(trial int)
+	methods   []Method
+	errors    []float64
+	errorCost float64
+	stride    int
+	body      func(trial int)
 }
 
 func newEnsemble(methods []Method) *ensemble {
 	e := &ensemble{methods: methods, errors: make([]float64, len(methods))}
 	for trial, method := range methods {
 		e.errors[trial] = method.Error()
+	}
+	if costly, ok := methods[0].(Costly); ok {
+		e.errorCost = costly.ErrorCost()
 	}
 	e.body = func(trial int) {
 		methods[trial].Advance(e.stride)
@@ -42,6 +60,21 @@ func (e *ensemble) err() float64 {
 		squares += err * err
 	}
 	return math.Sqrt(squares / float64(len(e.errors)))
+}
+
+// relativeStandardError is that of err, or NaN for a single trial.
+func (e *ensemble) relativeStandardError() float64 {
+	squares := floats.MulTo(make([]float64, len(e.errors)), e.errors, e.errors)
+	mean, deviation := stat.MeanStdDev(squares, nil)
+	return stat.StdErr(deviation, float64(len(squares))) / (2 * mean)
+}
+
+// mean returns the mean over the trials of a function of their states.
+func (e *ensemble) mean(f func(state []float64) float64) (sum float64) {
+	for _, method := range e.methods {
+		sum += f(method.State())
+	}
+	return sum / float64(len(e.methods))
 }
 
 // cost returns the mean cost and the mean idealised time.

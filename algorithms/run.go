@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
+	"sort"
 	"time"
 )
 
@@ -19,8 +21,19 @@ type Settings struct {
 	Expected float64
 
 	// Resolution lets the error be checked only after every Resolution·t more
-	// iterations, for methods whose error costs more than a step.
+	// iterations, for methods whose error costs more than a step. Far from Eps,
+	// a Costly method is checked less often still.
 	Resolution float64
+
+	// Randomized says that the method draws at random, so that it can stand still
+	// by chance. Its run ends as a Floor only if it implements Sampled.
+	Randomized bool
+
+	// Gap returns the objective gap of a method's State. It is taken at some
+	// points of the trace, outside the time that the run is charged.
+	Gap func(state []float64) float64
+	// GapEvery thins those points to about one in so many iterations.
+	GapEvery int
 
 	// Progress is called now and then with the latest point.
 	Progress func(Point)
@@ -31,6 +44,7 @@ type Settings struct {
 type Point struct {
 	Iteration int
 	Error     float64
+	Gap       float64 // NaN where Settings.Gap was not taken
 	Cost      Cost
 	Time      float64 // idealised
 }
@@ -41,8 +55,16 @@ type Result struct {
 	Reason   string // for any status but Converged
 	Measured int    // the first iteration with an error of at most Eps, if Converged
 	Last     Point
-	Trace    []Point // every point up to iteration 1024, then one every 0.2%, and the last
+	Trace    []Point // every check up to iteration 1024, then one every 0.2%, and the last
 	Elapsed  time.Duration
+
+	// Above is the last check before the error reached Eps, or −1 if it started there.
+	// Without a Resolution it is Measured − 1.
+	Above int
+	// Errors holds each trial's error at Measured, or else at the end.
+	Errors []float64
+	// Spread is the standard error of Measured, which is NaN without several trials.
+	Spread float64
 }
 
 const (
@@ -54,68 +76,113 @@ const (
 // Several trials of a randomised method advance together, on all cores.
 func Run(ctx context.Context, settings Settings, trials ...Method) Result {
 	r := runner{Settings: settings, trials: newEnsemble(trials), began: time.Now()}
-	r.polled, r.result.Trace = r.began, make([]Point, 0, min(2048, max(64, r.Iterations+1)))
+	r.polled = r.began
+	r.result = Result{Trace: make([]Point, 0, min(2048, max(64, r.Iterations+1))), Above: -1, Spread: math.NaN()}
 	r.err = r.trials.err()
-	r.limit = blowUp * max(1, r.err)
+	r.first, r.stillness = r.err, newStillness(trials[0], settings)
 	for !r.finished(ctx) {
-		stride := max(1, int(r.Resolution*float64(r.iteration)))
-		if r.Iterations > 0 {
-			stride = min(stride, r.Iterations-r.iteration)
-		}
-		stride = r.stillness.clip(r.iteration, stride)
+		stride := r.stride()
 		r.err = r.trials.advance(stride)
-		r.iteration += stride
+		r.iteration, r.since, r.checks = r.iteration+stride, r.since+stride, r.checks+1
 	}
-	r.result.Last = r.point()
-	if trace := r.result.Trace; trace[len(trace)-1].Iteration < r.iteration {
-		r.result.Trace = append(trace, r.result.Last)
+	if r.result.Status != Converged {
+		r.result.Errors = r.trials.errors
 	}
+	if r.result.Trace[len(r.result.Trace)-1].Iteration < r.iteration {
+		r.result.Trace = append(r.result.Trace, r.point())
+	}
+	r.takeGap()
+	r.result.Last = r.result.Trace[len(r.result.Trace)-1]
 	r.result.Elapsed = time.Since(r.began)
 	return r.result
 }
 
 type runner struct {
 	Settings
-	trials    *ensemble
-	iteration int
-	err       float64
-	limit     float64
-	nextTrace int
-	stillness stillness
-	result    Result
+	trials             *ensemble
+	iteration, checks  int
+	err, first         float64
+	nextTrace, nextGap int
+	stillness          stillness
+	result             Result
 
 	began, polled    time.Time
-	pollEvery, since int // in checks of the error
+	pollEvery, since int // in iterations
+}
+
+// stride returns the iterations until the next check. It never reads the clock, so that counts repeat.
+func (r *runner) stride() int {
+	const stepsPerCheck = 16 // in units of a check's own cost
+	t := float64(r.iteration)
+	stride := r.Resolution * t
+	if r.Resolution > 0 {
+		relaxed := min(stepsPerCheck*r.trials.errorCost, t/2)
+		if r.result.Status != Converged && r.err < r.first {
+			// Eps stays out of reach unless the error falls six times as fast as it has so far.
+			relaxed = min(relaxed, t*math.Log(r.err/r.Eps)/math.Log(r.first/r.err)/6)
+		}
+		stride = max(stride, relaxed)
+	}
+	whole := max(1, int(stride))
+	if r.Iterations > 0 {
+		whole = min(whole, r.Iterations-r.iteration)
+	}
+	return r.stillness.clip(r.iteration, whole)
 }
 
 func (r *runner) point() Point {
 	cost, clock := r.trials.cost(r.Tau)
-	return Point{Iteration: r.iteration, Error: r.err, Cost: cost, Time: clock}
+	return Point{Iteration: r.iteration, Error: r.err, Gap: math.NaN(), Cost: cost, Time: clock}
+}
+
+// takeGap fills in the objective gap of the latest point of the trace.
+func (r *runner) takeGap() {
+	latest := &r.result.Trace[len(r.result.Trace)-1]
+	if r.Gap == nil || !math.IsNaN(latest.Gap) {
+		return
+	}
+	paused := time.Now()
+	latest.Gap = r.trials.mean(r.Gap)
+	r.began = r.began.Add(time.Since(paused))
+	r.nextGap = r.iteration + max(r.iteration/100, min(r.iteration, r.GapEvery))
 }
 
 // finished takes note of the latest error and decides whether the run is over.
 func (r *runner) finished(ctx context.Context) bool {
 	if r.iteration >= r.nextTrace {
 		r.result.Trace, r.nextTrace = append(r.result.Trace, r.point()), r.iteration+r.iteration/512
-	}
-	if r.err <= r.Eps && r.result.Status != Converged {
-		r.result.Status, r.result.Measured = Converged, r.iteration
+		if r.iteration >= r.nextGap {
+			r.takeGap()
+		}
 	}
 	switch {
-	case !(r.err <= r.limit):
+	case r.result.Status == Converged:
+	case r.err <= r.Eps:
+		r.result.Status, r.result.Measured, r.result.Errors = Converged, r.iteration, slices.Clone(r.trials.errors)
+		r.result.Spread = r.spread()
+	default:
+		r.result.Above = r.iteration
+	}
+	switch {
+	case !(r.err <= blowUp*max(1, r.first)):
 		r.result.Status = ""
 		return r.end(Diverged, fmt.Sprintf("the error reached %.3g after %d iterations", r.err, r.iteration))
 	case r.Iterations > 0 && r.iteration >= r.Iterations:
 		return r.end(Stopped, fmt.Sprintf("the %d iterations asked for did not reach eps", r.Iterations))
 	case r.Iterations == 0 && r.result.Status == Converged:
 		return true
-	case r.stillness.reached(r.iteration, r.trials.methods[0], r.Iterations == 0):
+	case r.stillness.reached(r.iteration, r.trials):
 		return r.end(Floor, fmt.Sprintf("the state no longer moves, at an error of %.3g", r.err))
 	}
-	if r.since++; r.since < r.pollEvery {
-		return false
-	}
-	return r.outOfTime(ctx)
+	return r.since >= r.pollEvery && r.outOfTime(ctx)
+}
+
+// spread turns the uncertainty of the error into one of the count, by the slope of the run's last quarter.
+func (r *runner) spread() float64 {
+	trace := r.result.Trace
+	earlier := trace[max(0, sort.Search(len(trace), func(k int) bool { return 4*trace[k].Iteration > 3*r.iteration })-1)]
+	slope := math.Log(earlier.Error/r.err) / float64(r.iteration-earlier.Iteration)
+	return r.trials.relativeStandardError() / slope
 }
 
 func (r *runner) end(status Status, reason string) bool {
@@ -148,7 +215,9 @@ func (r *runner) outOfTime(ctx context.Context) bool {
 	case r.Iterations > 0 || r.iteration == 0 || elapsed < r.Timeout/100 || math.IsInf(r.Expected, 1):
 		return false
 	}
-	if needed := elapsed.Seconds() / float64(r.iteration) * r.Expected; needed > hopeless*r.Timeout.Seconds() {
+	// Early on, costly checks take most of the time. They do not go on at that rate.
+	work := float64(r.iteration) + float64(r.checks)*r.trials.errorCost
+	if needed := elapsed.Seconds() / work * r.Expected; needed > hopeless*r.Timeout.Seconds() {
 		return r.end(Skipped, fmt.Sprintf("%.3g iterations would take about %.0f s, far beyond the time limit of %v (--timeout)", r.Expected, needed, r.Timeout))
 	}
 	return false

@@ -11,29 +11,47 @@ import (
 //
 // It compares states ever further apart, and always an even number of
 // iterations apart, so that a periodic chain that only flips counts as still.
+// Of several trials it follows the one with the largest error.
 type stillness struct {
 	snapshot []float64
+	trial    int
 	next     int
+	window   int // the least distance between looks
 }
 
 const (
 	firstLook = 64
 	// The relative movement that rounding alone causes.
 	jitter = 1e-14
+	// A choice goes undrawn for so many of its mean waits with probability e⁻³⁰.
+	waits = 30
 )
+
+func newStillness(method Method, settings Settings) stillness {
+	sampled, ok := method.(Sampled)
+	switch {
+	case settings.Iterations > 0 || settings.Randomized && !ok:
+		return stillness{next: math.MaxInt}
+	case !ok:
+		return stillness{next: firstLook, window: firstLook}
+	}
+	window := max(firstLook, 2*int(min(waits*sampled.LongestWait()/2, math.MaxInt/8)))
+	return stillness{next: window, window: window}
+}
 
 // clip shortens a stride that would pass the next look.
 func (s *stillness) clip(iteration, stride int) int { return min(stride, s.next-iteration) }
 
-func (s *stillness) reached(iteration int, method Method, wanted bool) bool {
+func (s *stillness) reached(iteration int, trials *ensemble) bool {
 	if iteration < s.next {
 		return false
 	}
-	s.next = iteration + max(firstLook, iteration/4&^1)
-	if !wanted || iteration == 0 {
-		return false
+	s.next = iteration + max(s.window, iteration/4&^1)
+	// Trials at one floor take turns to be the worst, by rounding alone.
+	if worst := floats.MaxIdx(trials.errors); trials.errors[worst] > trials.errors[s.trial]*(1+1e-6) {
+		s.trial, s.snapshot = worst, s.snapshot[:0]
 	}
-	state := method.State()
+	state := trials.methods[s.trial].State()
 	still := len(state) > 0 && len(s.snapshot) == len(state) &&
 		floats.Distance(s.snapshot, state, math.Inf(1)) <= jitter*floats.Norm(state, math.Inf(1))
 	s.snapshot = append(s.snapshot[:0], state...)

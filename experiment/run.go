@@ -1,11 +1,39 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
 )
+
+// Sampling tells how far the count of a randomised method can be trusted.
+type Sampling struct {
+	Trials int    `json:"trials"` // 0 for a deterministic method
+	Spread Number `json:"spread"` // the standard error of the measured count
+}
+
+// sampledResolution finds the count of a randomised run to within half a percent.
+const sampledResolution = 0.005
+
+// randomize makes a plan start one run for each trial, if they fit in memory together.
+func (c *Case) randomize(plan *Plan, bytesPerTrial float64, start func(trial int) algorithms.Method) {
+	plan.Randomized, plan.Resolution = true, sampledResolution
+	plan.New = func(trial int) (algorithms.Method, error) {
+		const overhead = 1 << 10 // so that absurd numbers of tiny trials are refused too
+		trials, each := c.Options.Trials, bytesPerTrial+overhead
+		if err := memory.Check(c.Options.MaxMemory, "one trial", each); err != nil {
+			return nil, err
+		}
+		if err := memory.Check(c.Options.MaxMemory, fmt.Sprintf("running %d trials together", trials), float64(trials)*each); err != nil {
+			return nil, fmt.Errorf("%w; --trials %.0f fits", err, math.Floor(float64(cmp.Or(c.Options.MaxMemory, memory.DefaultLimit))/each))
+		}
+		return start(trial), nil
+	}
+}
 
 // run measures a planned method and records the result.
 func (c *Case) run(ctx context.Context, plan Plan, o *Outcome) error {
@@ -13,12 +41,13 @@ func (c *Case) run(ctx context.Context, plan Plan, o *Outcome) error {
 	if plan.Randomized {
 		count = c.Options.Trials
 	}
-	trials := make([]algorithms.Method, count)
-	for trial := range trials {
-		var err error
-		if trials[trial], err = plan.New(trial); err != nil {
+	var trials []algorithms.Method
+	for trial := range count {
+		method, err := plan.New(trial)
+		if err != nil {
 			return err
 		}
+		trials = append(trials, method)
 	}
 	result := algorithms.Run(ctx, c.settings(plan, o), trials...)
 	last := result.Last
@@ -30,14 +59,20 @@ func (c *Case) run(ctx context.Context, plan Plan, o *Outcome) error {
 	}
 	if result.Status == algorithms.Converged {
 		o.Measured = Number(result.Measured)
+		if result.Measured-result.Above > max(1, result.Measured/100) {
+			o.Notes = append(o.Notes, fmt.Sprintf("measured: the error fell abruptly, and reached eps between the checks at %d and %d", result.Above, result.Measured))
+		}
 	}
-	o.ExceedsBound = exceedsBound(plan, result)
+	o.ExceedsBound = exceedsBound(plan, result, c.Options.Eps)
+	if plan.Randomized && !o.ExceedsBound && o.Measured > o.Bound {
+		o.Notes = append(o.Notes, "measured: the bound is on the mean over all draws, and this sample passes it by no more than chance allows; raise --trials")
+	}
 	return nil
 }
 
 func (c *Case) settings(plan Plan, o *Outcome) algorithms.Settings {
 	options := c.Options
-	settings := algorithms.Settings{Eps: options.Eps, Iterations: options.Iterations, Timeout: options.Timeout, Tau: options.Tau, Resolution: plan.Resolution}
+	settings := algorithms.Settings{Eps: options.Eps, Iterations: options.Iterations, Timeout: options.Timeout, Tau: options.Tau, Resolution: plan.Resolution, Randomized: plan.Randomized}
 	if o.Predicted.Finite() {
 		settings.Expected = float64(o.Predicted)
 	}
@@ -56,20 +91,36 @@ func (c *Case) settings(plan Plan, o *Outcome) algorithms.Settings {
 	return settings
 }
 
-// A bound on the root-mean-square error can be attained, and then a sample of trials may pass it by this much.
-const samplingSlack = 1.1
-
 // exceedsBound reports whether a run was still above eps when its bound said that it could not be.
-func exceedsBound(plan Plan, result algorithms.Result) bool {
-	allowed := float64(plan.Bound.number()) * (1 + plan.Resolution)
-	if plan.Randomized {
-		allowed *= samplingSlack
+func exceedsBound(plan Plan, result algorithms.Result, eps float64) bool {
+	bound := plan.Bound.number()
+	switch {
+	case result.Status == algorithms.Diverged:
+		return bound.Finite()
+	case !(Number(result.Above) >= bound):
+		return false
+	case !plan.Randomized:
+		return true
 	}
-	switch result.Status {
-	case algorithms.Converged:
-		return float64(result.Measured) > allowed
-	case algorithms.Diverged:
-		return plan.Bound.number().Finite()
+	allowed := eps
+	if plan.Envelope != nil {
+		allowed = plan.Envelope(float64(cmp.Or(result.Measured, result.Last.Iteration)))
 	}
-	return float64(result.Last.Iteration) >= allowed
+	return beyondChance(result.Errors, allowed)
+}
+
+// beyondChance reports whether independent errors refute that their mean square
+// is at most allowed². If it is, each factor of the product below has a mean of
+// at most 1, and so has the product. By Markov's inequality it then reaches the
+// odds with a probability of at most 1/odds, whatever the errors' distribution.
+func beyondChance(errors []float64, allowed float64) bool {
+	const (
+		odds  = 1e9
+		hedge = 0.1 // keeps one lucky trial from hiding the rest
+	)
+	evidence := 0.0
+	for _, err := range errors {
+		evidence += math.Log(hedge + (1-hedge)*(err/allowed)*(err/allowed))
+	}
+	return evidence >= math.Log(odds)
 }
