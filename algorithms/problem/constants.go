@@ -8,7 +8,6 @@ import (
 	"github.com/gossipcalc/gossipcalc/internal/dense"
 	"github.com/gossipcalc/gossipcalc/internal/lanczos"
 	"github.com/gossipcalc/gossipcalc/internal/parallel"
-	"github.com/gossipcalc/gossipcalc/internal/random"
 	"github.com/gossipcalc/gossipcalc/internal/rows"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -134,23 +133,7 @@ func extremes(symmetric dense.Matrix) Curvature {
 
 // greatest returns the outer end of a bracket on the greatest eigenvalue of XᵀX or XXᵀ.
 func greatest(ctx context.Context, size int, d *Data, multiply func(dst, v []float64)) float64 {
-	const accuracy, maxSteps = 1e-10, 400
-	trace := floats.Sum(d.squaredNorms())
-	start, source := make([]float64, size), random.New(1, "curvature", 0)
-	for k := range start {
-		start[k] = source.NormFloat64()
-	}
-	process := lanczos.New(&lanczos.Product{Multiply: multiply}, start, 0)
-	end := lanczos.Greatest(0, trace*(1+accuracy), 1e-10/float64(size))
-	for end.Width() > accuracy*end.Ritz() && process.Order() < maxSteps && ctx.Err() == nil {
-		process.Extend(process.Order() + 4)
-		if process.Exhausted() {
-			end.Polish(process.Tridiagonal)
-			return end.Ritz()
-		}
-		end.Narrow(process.Tridiagonal)
-	}
-	return end.Ritz() + end.Width()
+	return lanczos.Greatest(0, floats.Sum(d.squaredNorms())*(1+1e-10), 1e-10/float64(size)).Outer(ctx, size, multiply)
 }
 
 // EachNode calls visit for every node, on all cores.

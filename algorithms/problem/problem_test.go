@@ -179,6 +179,7 @@ func TestFormatsGiveOneProblem(t *testing.T) {
 		{Name: save(t, "b", "2 2:2 1:1\r\n1 2:1\r\n2 1:3")},
 		{Name: save(t, "c.csv", "1,1,2\n0,0,1\n1,3,0\n")},
 		{Name: save(t, "d.csv", "\ufeffa,class,b\n1,4,2\n0,2,1\n3,4,0\n"), Label: "class"},
+		{Name: save(t, "f.csv", "a,b,kind\n1,2,spam\n0,1,ham\n3,0,spam\n"), Label: "kind"},
 		{Name: save(t, "e.csv", "1,2,1\n0,1,0\n3,0,1\n"), Label: "-1"},
 	} {
 		got, err := Open(context.Background(), source, Options{Lambda: 0.1})
@@ -205,6 +206,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{save(t, "a", "1 1:0.1\n1 1:0.2\n-1 1:0.3\n"), Options{Lambda: 1}, "the optimum is 0"},
 		{save(t, "a.csv", "1,0\n-1,0\n"), Options{Lambda: 1}, "the optimum is 0"},
 		{save(t, "a", "1 1:1e200\n-1 1:1\n"), Options{Lambda: 1}, "holds 1e+200"},
+		{save(t, "a.csv", "a,kind\n1,x\n2,y\n"), Options{Lambda: 1}, `--label "kind"`},
 		{"dense", Options{}, "lambda = 0"},
 		{"dense:rows=5", Options{Loss: Ridge}, "lambda = 0"},
 		{"dense", Options{Loss: Ridge, Kappa: 1e6}, "no lambda gives"},

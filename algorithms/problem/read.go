@@ -41,7 +41,7 @@ func decode(file *files.File, options ReadOptions) (*Data, error) {
 			return decodeLIBSVM(file, options.Label)
 		}
 	}
-	t, err := table.Decode(file, table.Options{MaxMemory: options.MaxMemory})
+	t, err := table.Decode(file, table.Options{MaxMemory: options.MaxMemory, Classes: true})
 	if err != nil {
 		return nil, err
 	}
@@ -68,6 +68,9 @@ func fromTable(t *table.Table, label string) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkTexts(t, column); err != nil {
+		return nil, err
+	}
 	d := &Data{Features: t.Columns - 1, Labels: make([]float64, t.Rows), Values: t.Values[:0], Notes: t.Notes}
 	for j := range t.Rows {
 		row := t.Values[j*t.Columns:][:t.Columns]
@@ -77,7 +80,31 @@ func fromTable(t *table.Table, label string) (*Data, error) {
 	if label == "" && t.Header != nil {
 		d.Notes = append(d.Notes, fmt.Sprintf("the labels are the column %q; --label names another", t.Header[0]))
 	}
+	if classes := t.Classes[column]; classes != nil {
+		for j, class := range d.Labels {
+			d.Labels[j] = 2*class - 1
+		}
+		d.Notes = append(d.Notes, fmt.Sprintf("the labels %q and %q were mapped to -1 and +1", classes[0], classes[1]))
+	}
 	return d, nil
+}
+
+// checkTexts allows text only as labels of two classes.
+func checkTexts(t *table.Table, label int) error {
+	for column := range t.Columns {
+		name := strconv.Itoa(column)
+		if t.Header != nil {
+			name = strconv.Quote(t.Header[column])
+		}
+		switch classes := t.Classes[column]; {
+		case classes == nil:
+		case column != label:
+			return fmt.Errorf("column %s holds text such as %.40q, but features must be numbers; if it holds the labels, give --label %s", name, classes[0], name)
+		case len(classes) != 2:
+			return fmt.Errorf("labels that are text must name two classes, but column %s has %d, such as %.40q; --label names another column", name, len(classes), classes[0])
+		}
+	}
+	return nil
 }
 
 func labelColumn(header []string, columns int, label string) (int, error) {

@@ -1,0 +1,158 @@
+package decentralized
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/algorithms/problem"
+	"github.com/gossipcalc/gossipcalc/bounds"
+	"github.com/gossipcalc/gossipcalc/internal/rows"
+	"github.com/gossipcalc/gossipcalc/matrix"
+	"github.com/gossipcalc/gossipcalc/topologies"
+)
+
+// accelerate gives a run the recurrence
+//
+//	Θ' = average(V − step·G(V)),   V' = Θ' + momentum·(Θ' − Θ).
+//
+// average counts the iteration's cost, and returns its argument or another state.
+func (r *Run) accelerate(step, momentum float64, average func(state) state) *Run {
+	ahead, half := r.primal(), r.temporary()
+	var next state
+	descend := func(i int, gradient []float64) float64 {
+		r.oracles[i].Gradient(gradient, ahead.row(i))
+		rows.Combine(half.row(i), 1, ahead.row(i), -step, gradient)
+		return 0
+	}
+	extrapolate := func(i int, _ []float64) float64 {
+		rows.Combine(ahead.row(i), 1, next.row(i), -1, r.theta.row(i))
+		rows.Combine(ahead.row(i), momentum, ahead.row(i), 1, next.row(i))
+		copy(r.theta.row(i), next.row(i))
+		return r.distance(i)
+	}
+	r.step = func() float64 {
+		r.eachNode(descend)
+		next = average(half)
+		return r.eachNode(extrapolate)
+	}
+	return r
+}
+
+// central is the recurrence with an exact mean, which needs only one row. An iteration has the given cost.
+func central(step, momentum float64, cost algorithms.Cost) recurrence {
+	return func(p *problem.Problem) *Run {
+		r := newCentralRun(p)
+		return r.accelerate(step, momentum, func(half state) state {
+			r.cost.Gradients += cost.Gradients
+			r.chargeTraffic(int(cost.Rounds), int(cost.Messages))
+			return half
+		})
+	}
+}
+
+// GD is gradient descent on one machine that holds all the rows. The default
+// step is 1/L; 2/(L + μ) takes about half the iterations.
+func GD(p *problem.Problem, step float64) (*Solver, error) {
+	step, err := chooseStep(step, 1/p.Global.L)
+	if err != nil {
+		return nil, err
+	}
+	solver := newSolver(p, step, central(step, 0, algorithms.Cost{Gradients: float64(p.Rows())}))
+	solver.guarantee(step < 2/p.Global.L, instanceOf(p).GD(step), stepTooLong("below", 2/p.Global.L))
+	return solver.tunable(func(step float64) (*Solver, error) { return GD(p, step) }), nil
+}
+
+func stepTooLong(relation string, limit float64) error {
+	return fmt.Errorf("the theorem needs a step %s %.6g", relation, limit)
+}
+
+// AGD is Nesterov's accelerated gradient on one machine, with the default step
+// 1/L and the constant momentum of κ = 1/(step·μ).
+// See Nesterov, Introductory Lectures on Convex Optimization, 2004.
+func AGD(p *problem.Problem, step float64) (*Solver, error) {
+	return nesterov(p, step, algorithms.Cost{Gradients: float64(p.Rows())}, instanceOf(p).AGD)
+}
+
+// MasterWorker is AGD with the gradients summed up a breadth-first tree and the
+// result sent back down, which takes twice the tree's depth in rounds.
+// See Scaman, Bach, Bubeck, Lee and Massoulié, ICML 2017.
+func (s *Setting) MasterWorker(step float64) (*Solver, error) {
+	depth := treeDepth(s.w.Graph())
+	cost := algorithms.Cost{Gradients: float64(s.problem.MaxBlock()), Rounds: float64(2 * depth), Messages: float64(2 * (s.w.Nodes() - 1))}
+	return nesterov(s.problem, step, cost, s.instance.MasterWorker, Parameter{"depth", float64(depth)})
+}
+
+func nesterov(p *problem.Problem, step float64, cost algorithms.Cost, theorem func(step float64) bounds.Envelope, more ...Parameter) (*Solver, error) {
+	step, err := chooseStep(step, 1/p.Global.L)
+	if err != nil {
+		return nil, err
+	}
+	momentum := bounds.Momentum(1 / (step * p.Global.Mu))
+	solver := newSolver(p, step, central(step, momentum, cost), append([]Parameter{{"momentum", momentum}}, more...)...)
+	solver.guarantee(step <= 1/p.Global.L, theorem(step), stepTooLong("of at most", 1/p.Global.L))
+	return solver.tunable(func(step float64) (*Solver, error) { return nesterov(p, step, cost, theorem, more...) }), nil
+}
+
+// GossipAGD is AGD at every node, with ever more rounds of gossip in place of
+// each exact mean. It is predicted as if the means were exact.
+func (s *Setting) GossipAGD(step float64) (*Solver, error) {
+	if err := s.needContraction(); err != nil {
+		return nil, err
+	}
+	exact, err := AGD(s.problem, step)
+	if err != nil {
+		return nil, err
+	}
+	theorem, momentum := bounds.GossipAGD{Instance: s.instance}, bounds.Momentum(1/(exact.Step*s.instance.GlobalMu))
+	solver := newSolver(s.problem, exact.Step, func(p *problem.Problem) *Run {
+		r := newRun(p, s.operator.Order())
+		spare := r.temporary()
+		return r.accelerate(exact.Step, momentum, func(half state) state {
+			r.chargeGradient()
+			return r.gossip(s.operator, half, spare, theorem.Rounds(r.iteration))
+		})
+	}, Parameter{"momentum", momentum}, Parameter{"first_rounds", float64(theorem.Rounds(0))})
+	solver.model = exact.start
+	solver.guarantee(exact.Step == 1/s.instance.GlobalL, theorem, errNoTheorem)
+	return solver.tunable(s.GossipAGD), nil
+}
+
+// gossip returns x or spare, holding Wᵏx.
+func (r *Run) gossip(a matrix.Operator, x, spare state, rounds int) state {
+	for range rounds {
+		applyGossip(a, spare.values, x.values)
+		r.chargeTraffic(a.Traffic())
+		x, spare = spare, x
+	}
+	return x
+}
+
+// treeDepth returns the depth of a breadth-first tree from a most central node,
+// or on a very large graph from the most central that a few searches find.
+func treeDepth(g *topologies.Graph) int {
+	const affordable = 100_000_000 // edges to visit
+	depth, least := int32(math.MaxInt32), make([]int32, g.Nodes())
+	for search := range max(16, affordable/(g.Nodes()+2*g.Edges())) {
+		root := slices.Index(least, slices.Min(least))
+		if least[root] >= depth {
+			break
+		}
+		distances := g.Distances(root)
+		if search%2 == 1 { // a search from the rim rules out more roots than one from the middle
+			depth = min(depth, learnEccentricities(least, g.Distances(slices.Index(distances, slices.Max(distances)))))
+		}
+		depth = min(depth, learnEccentricities(least, distances))
+	}
+	return int(depth)
+}
+
+// learnEccentricities raises each node's lower bound by the triangle inequality, and returns the root's own.
+func learnEccentricities(least, distances []int32) int32 {
+	reach := slices.Max(distances)
+	for node, d := range distances {
+		least[node] = max(least[node], d, reach-d)
+	}
+	return reach
+}

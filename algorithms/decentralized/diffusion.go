@@ -1,0 +1,104 @@
+package decentralized
+
+import (
+	"github.com/gossipcalc/gossipcalc/algorithms/problem"
+	"github.com/gossipcalc/gossipcalc/internal/rows"
+)
+
+// A diffusion is the recurrence that EXTRA, NIDS and DGD share. Gossip acts on Θ,
+//
+//	Θ' = Θ − AΘ − step·G(Θ) − Y,   Y' = Y + AΘ/2,
+//
+// or, if the gradient step comes first, on Z = Θ − step·G(Θ) − Y:
+//
+//	Θ' = Z − AZ/2,   Y' = Y + AZ/2.
+//
+// Either way an iteration takes one gradient and one round.
+type diffusion struct {
+	step          float64
+	gradientFirst bool
+	uncorrected   bool      // whether Y stays 0
+	delay         float64   // if positive, the step from iteration t is step·delay/(t + delay)
+	bias          []float64 // added to G, if it is set
+}
+
+func (s *Setting) diffuse(d diffusion) recurrence {
+	return func(p *problem.Problem) *Run {
+		r := newRun(p, s.operator.Order())
+		mixed, bias, step := r.temporary(), state{d.bias, r.width}, d.step
+		var y state
+		if !d.uncorrected {
+			y = r.dual(-d.step, 1)
+		}
+		descend := func(i int, gradient []float64) float64 {
+			theta := r.theta.row(i)
+			if r.oracles[i].Gradient(gradient, theta); d.bias != nil {
+				rows.Combine(gradient, 1, gradient, 1, bias.row(i))
+			}
+			if d.uncorrected {
+				rows.Combine(theta, 1, theta, -step, gradient)
+			} else {
+				rows.Combine(gradient, step, gradient, 1, y.row(i))
+				rows.Combine(theta, 1, theta, -1, gradient)
+			}
+			return 0
+		}
+		share := 1.0
+		if d.gradientFirst {
+			share = 0.5
+		}
+		finish := func(i int, scratch []float64) float64 {
+			if !d.gradientFirst {
+				descend(i, scratch)
+			}
+			if rows.Combine(r.theta.row(i), 1, r.theta.row(i), -share, mixed.row(i)); !d.uncorrected {
+				rows.Combine(y.row(i), 1, y.row(i), 0.5, mixed.row(i))
+			}
+			return r.distance(i)
+		}
+		r.step = func() float64 {
+			if d.delay > 0 {
+				step = d.step * d.delay / (float64(r.iteration) + d.delay)
+			}
+			if d.gradientFirst {
+				r.eachNode(descend)
+			}
+			r.chargeGradient()
+			r.multiply(s.operator, mixed, r.theta)
+			return r.eachNode(finish)
+		}
+		return r
+	}
+}
+
+// Extra is EXTRA: gossip and a gradient step, corrected by the running sum of disagreements.
+// The default step is 2/(μ + 2L/(1 + λ_min)).
+// See Shi, Ling, Wu and Yin, SIAM J. Optimization 25(2), 2015.
+func (s *Setting) Extra(step float64) (*Solver, error) {
+	if err := s.needContraction(); err != nil {
+		return nil, err
+	}
+	return s.exactDiffusion(diffusion{step: step}, 1-s.instance.Top/2)
+}
+
+// NIDS is EXTRA with the gradient step before the gossip, also called exact
+// diffusion. Its default step 2/(μ + L) does not depend on the network.
+// See Li, Shi and Yan, IEEE Trans. Signal Processing 67(17), 2019.
+func (s *Setting) NIDS(step float64) (*Solver, error) {
+	if err := s.needNoExpansion(); err != nil {
+		return nil, err
+	}
+	return s.exactDiffusion(diffusion{step: step, gradientFirst: true}, 1)
+}
+
+func (s *Setting) exactDiffusion(d diffusion, margin float64) (solver *Solver, err error) {
+	in := s.instance
+	if d.step, err = chooseStep(d.step, 2/(in.Mu+in.L/margin)); err != nil {
+		return nil, err
+	}
+	solver = newSolver(s.problem, d.step, s.diffuse(d))
+	solver.guarantee(d.step < 2*margin/in.L, in.ExactDiffusion(d.step, margin), stepTooLong("below", 2*margin/in.L))
+	return solver.tunable(func(step float64) (*Solver, error) {
+		return s.exactDiffusion(diffusion{step: step, gradientFirst: d.gradientFirst}, margin)
+	}), nil
+}

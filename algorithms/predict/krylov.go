@@ -1,0 +1,130 @@
+package predict
+
+import (
+	"context"
+	"math"
+
+	"github.com/gossipcalc/gossipcalc/internal/dense"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/rows"
+	"gonum.org/v1/gonum/floats"
+)
+
+const (
+	stride               = 32 // iterations in one application of the map
+	firstOrder, maxOrder = 40, 320
+	breakdown            = 1e-10
+)
+
+// krylov is Arnoldi's process on stride iterations of a model, from its present state.
+type krylov struct {
+	model      Stationary
+	eps, size  float64 // size is the norm of the start
+	observed   int
+	basis      [][]float64
+	hessenberg dense.Matrix
+	overlap    dense.Matrix // the inner products of the basis's observed parts
+	order      int
+	complete   bool // whether the basis spans all that the model can reach
+}
+
+// newKrylov returns nil if there is no room for a basis.
+func newKrylov(model Stationary, options Options) *krylov {
+	length, observed := model.Size()
+	capacity := maxOrder
+	for memory.Check(options.MaxMemory, "a Krylov basis", 8*float64(capacity+1)*float64(length)) != nil {
+		if capacity /= 2; capacity < 2*firstOrder {
+			return nil
+		}
+	}
+	start := memory.Make[float64](length)
+	model.Save(start)
+	k := &krylov{model: model, eps: options.Eps, size: floats.Norm(start, 2), observed: observed, basis: [][]float64{start}}
+	k.hessenberg, k.overlap = dense.New(capacity+1, capacity), dense.New(capacity, capacity)
+	floats.Scale(1/k.size, start)
+	return k
+}
+
+func (k *krylov) extrapolate(ctx context.Context) (Prediction, error) {
+	previous := math.NaN()
+	for order := firstOrder; ; order *= 2 {
+		for k.order < order && !k.complete {
+			if err := ctx.Err(); err != nil {
+				return Prediction{}, err
+			}
+			k.extend()
+		}
+		t := k.crossing()
+		// A polynomial of degree m can follow a slow decay for about m² steps.
+		m := float64(k.order)
+		settled := k.complete || t < m || math.Abs(t-previous) <= 0.02*t && m*m >= 4*t || math.Abs(t-previous) <= 0.001*t && t < math.Inf(1)
+		if settled || order == k.overlap.Rows {
+			return Prediction{Count: stride * t, Unsettled: !settled}, nil
+		}
+		previous = t
+	}
+}
+
+func (k *krylov) extend() {
+	j, last := k.order, k.basis[k.order]
+	next := memory.Make[float64](len(last))
+	k.model.Load(last)
+	k.model.Advance(stride)
+	k.model.Save(next)
+	for range 2 {
+		for i, v := range k.basis {
+			share := floats.Dot(v, next)
+			rows.Combine(next, 1, next, -share, v)
+			k.hessenberg.Row(i)[j] += share
+		}
+	}
+	for i, v := range k.basis {
+		k.overlap.Row(i)[j] = floats.Dot(v[:k.observed], last[:k.observed])
+		k.overlap.Row(j)[i] = k.overlap.Row(i)[j]
+	}
+	remainder := floats.Norm(next, 2)
+	k.hessenberg.Row(j + 1)[j], k.complete = remainder, !(remainder > breakdown)
+	floats.Scale(1/remainder, next)
+	k.basis, k.order = append(k.basis, next), j+1
+}
+
+func (k *krylov) leading(m dense.Matrix) dense.Matrix {
+	part := dense.New(k.order, k.order)
+	for i := range k.order {
+		copy(part.Row(i), m.Row(i))
+	}
+	return part
+}
+
+// crossing returns when the projected map first brings the error to eps, to a
+// part in a thousand. It scans, since bisection lands late on an error that oscillates.
+func (k *krylov) crossing() float64 {
+	const maxSquarings, resolution = 40, 10
+	overlap, scratch := k.leading(k.overlap), make([]float64, k.order)
+	errorOf := func(z []float64) float64 {
+		rows.Dots(scratch, overlap.Data, z)
+		return math.Sqrt(math.Abs(floats.Dot(scratch, z)))
+	}
+	z, next := make([]float64, k.order), make([]float64, k.order)
+	z[0] = k.size
+	powers := []dense.Matrix{k.leading(k.hessenberg)}
+	for {
+		power := powers[len(powers)-1]
+		rows.Dots(next, power.Data, z)
+		if err := errorOf(next); err <= k.eps {
+			break
+		} else if !(err <= blowUp) || len(powers) > maxSquarings {
+			return math.Inf(1)
+		}
+		square := dense.New(k.order, k.order)
+		dense.AddProduct(square, 1, power, power)
+		powers = append(powers, square)
+	}
+	end, level := math.Ldexp(1, len(powers)-1), max(0, len(powers)-1-resolution)
+	t := 0.0
+	for ; t < end && errorOf(z) > k.eps; t += math.Ldexp(1, level) {
+		rows.Dots(next, powers[level].Data, z)
+		z, next = next, z
+	}
+	return t
+}
