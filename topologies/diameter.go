@@ -24,7 +24,7 @@ func (g *Graph) DiameterBounds(searches int) (lower, upper int) {
 	var depth, queue []int32
 	for search := 0; search < searches && e.lower < e.upper; search++ {
 		if depth == nil {
-			depth, queue = memory.Make[int32](n), memory.Make[int32](n+1)
+			depth, queue = memory.Make[int32](n), memory.Make[int32](n)
 		}
 		// Far nodes raise the lower bound, and central ones cut the upper.
 		from := e.farthest

@@ -1,6 +1,9 @@
 package topologies
 
-import "github.com/gossipcalc/gossipcalc/internal/memory"
+import (
+	"github.com/gossipcalc/gossipcalc/internal/kernel"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+)
 
 // A Search is a breadth-first traversal of every component of a graph, taken
 // without its directions. Neighbours are close together in its order.
@@ -18,7 +21,7 @@ func (g *Graph) Search() *Search {
 			return
 		}
 		n := g.Nodes()
-		s := &Search{Order: memory.Make[int32](n + 1), Depth: memory.Make[int32](n), Starts: []int{0}}
+		s := &Search{Order: memory.Make[int32](n), Depth: memory.Make[int32](n), Starts: []int{0}}
 		markUnreached(s.Depth)
 		reached := 0
 		for root := 0; reached < n; root++ {
@@ -27,7 +30,6 @@ func (g *Graph) Search() *Search {
 				s.Starts = append(s.Starts, reached)
 			}
 		}
-		s.Order = s.Order[:n]
 		g.search = s
 	})
 	return g.search
@@ -37,7 +39,7 @@ func (g *Graph) Search() *Search {
 func (g *Graph) Distances(from int) []int32 {
 	depth := memory.Make[int32](g.Nodes())
 	markUnreached(depth)
-	g.spread(from, depth, memory.Make[int32](g.Nodes()+1))
+	g.spread(from, depth, memory.Make[int32](g.Nodes()))
 	return depth
 }
 
@@ -50,18 +52,22 @@ func markUnreached(depth []int32) {
 }
 
 // spread searches from root through unreached nodes, lists them in queue and
-// returns their number. The queue has one place more than there are unreached nodes.
+// returns their number. The queue has a place for each unreached node.
 func (g *Graph) spread(root int, depth, queue []int32) int {
 	queue[0], depth[root] = int32(root), 0
+	offsets, neighbors, room := g.offsets, g.neighbors, len(queue)
 	tail := 1
-	for head, level := 0, int32(1); head < tail && tail < len(queue)-1; level++ {
-		for end := tail; head < end && tail < len(queue)-1; head++ {
-			for _, neighbor := range g.Neighbors(int(queue[head])) {
-				// Without a branch, since whether a neighbour is new cannot be predicted.
-				seen := uint32(depth[neighbor])
-				queue[tail] = neighbor
-				tail += int(seen >> 31)
-				depth[neighbor] = int32(min(seen, uint32(level)))
+	for head := 0; head < tail && tail < room; head++ {
+		if head+16 < tail {
+			kernel.Prefetch(&offsets[queue[head+16]])
+			kernel.Prefetch(&neighbors[min(int(offsets[queue[head+8]]), len(neighbors)-1)])
+		}
+		node := queue[head]
+		level := depth[node] + 1
+		for _, neighbor := range neighbors[offsets[node]:offsets[node+1]] {
+			if depth[neighbor] == unreached {
+				depth[neighbor], queue[tail] = level, neighbor
+				tail++
 			}
 		}
 	}

@@ -19,10 +19,14 @@ func (m *Sliced) relaxFast(dst, x, prev []float64, lo, hi, width int, c Coeffici
 	var sums [3]float64
 	coefficients := [3]float64{c.Keep, c.Momentum, c.Step}
 	columns, weights := unsafe.SliceData(m.Columns), unsafe.SliceData(m.Weights)
-	if width == 1 {
+	switch width {
+	case 1:
 		hi -= hi % Lanes
 		relaxVectorAVX2(&dst[0], &x[0], &prev[0], &m.Starts[0], columns, weights, lo, hi, width, &coefficients, &sums)
-	} else {
+	case Block:
+		hi -= hi % Lanes
+		relaxFourAVX2(&dst[0], &x[0], &prev[0], &m.Starts[0], columns, weights, lo, hi, width, &coefficients, &sums)
+	default:
 		relaxBlockAVX2(&dst[0], &x[0], &prev[0], &m.Starts[0], columns, weights, lo, hi, width, &coefficients, &sums)
 	}
 	return Sums{sums[0], sums[1], sums[2]}, hi
@@ -50,3 +54,6 @@ func combineFast(dst, base, x []float64, keep float64, c *Square) bool {
 	}
 	return hasAVX2
 }
+
+// Prefetch asks for the memory of a value that will be needed soon.
+func Prefetch[T any](value *T) { prefetch(uintptr(unsafe.Pointer(value))) }

@@ -11,3 +11,6 @@ func addScaledFast(_, _ []float64, _, _ float64) (Sums, int) { return Sums{}, 0 
 func gramFast(*Square, []float64, []float64) bool { return false }
 
 func combineFast(_, _, _ []float64, _ float64, _ *Square) bool { return false }
+
+// Prefetch asks for the memory of a value that will be needed soon.
+func Prefetch[T any](*T) {}

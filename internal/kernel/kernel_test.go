@@ -27,12 +27,13 @@ func fenced(t *testing.T, rng *rand.Rand, n int) []float64 {
 func TestRelaxMatchesItsTwin(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, rows := range []int{1, 7, 8, 9, 43} {
-		m := Sliced{Rows: rows, Starts: []int{0}}
-		for range (rows + Lanes - 1) / Lanes {
-			for range Lanes * rng.IntN(5) {
-				m.Columns, m.Weights = append(m.Columns, rng.Int32N(int32(rows))), append(m.Weights, rng.Float64())
-			}
-			m.Starts = append(m.Starts, len(m.Columns))
+		starts := []int{0}
+		for s := range (rows + Lanes - 1) / Lanes {
+			starts = append(starts, starts[s]+Lanes*rng.IntN(5))
+		}
+		m := NewSliced(rows, starts)
+		for k := range m.Columns {
+			m.Columns[k], m.Weights[k] = rng.Int32N(int32(rows)), rng.Float64()
 		}
 		for width := 1; width <= 49; width++ {
 			x, prev, c := fenced(t, rng, rows*width), fenced(t, rng, rows*width), Coefficients{0.9, 0.4, 0.7}

@@ -3,6 +3,8 @@
 // processors and the purego build tag use.
 package kernel
 
+import "github.com/gossipcalc/gossipcalc/internal/memory"
+
 //go:generate go run -C gen ./sparse -out ../sparse_amd64.s -stubs ../sparse_amd64.go -pkg kernel
 
 // Lanes is the number of rows in a slice of a Sliced matrix.
@@ -16,6 +18,15 @@ type Sliced struct {
 	Starts  []int
 	Columns []int32
 	Weights []float64
+}
+
+// The assembly reads this many columns past the entry that it is working on.
+const lookahead = 64
+
+// NewSliced returns a matrix of zeros whose slices begin at the given entries.
+func NewSliced(rows int, starts []int) Sliced {
+	size := starts[len(starts)-1]
+	return Sliced{rows, starts, memory.Make[int32](size + lookahead)[:size], memory.Make[float64](size)}
 }
 
 // Span returns where a row's entries lie: at first, first+Lanes, .. below end.

@@ -8,6 +8,9 @@ package kernel
 func relaxVectorAVX2(dst *float64, x *float64, prev *float64, starts *int, columns *int32, weights *float64, lo int, hi int, width int, c *[3]float64, sums *[3]float64)
 
 //go:noescape
+func relaxFourAVX2(dst *float64, x *float64, prev *float64, starts *int, columns *int32, weights *float64, lo int, hi int, width int, c *[3]float64, sums *[3]float64)
+
+//go:noescape
 func relaxBlockAVX2(dst *float64, x *float64, prev *float64, starts *int, columns *int32, weights *float64, lo int, hi int, width int, c *[3]float64, sums *[3]float64)
 
 //go:noescape
@@ -18,3 +21,6 @@ func gramAVX2(out *[5][4]float64, x *float64, y *float64, n int)
 
 //go:noescape
 func combineAVX2(dst *float64, base *float64, x *float64, n int, keep float64, c *[5][4]float64)
+
+//go:noescape
+func prefetch(address uintptr)

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func relaxVectorAVX2(dst *float64, x *float64, prev *float64, starts *int, columns *int32, weights *float64, lo int, hi int, width int, c *[3]float64, sums *[3]float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·relaxVectorAVX2(SB), NOSPLIT, $96-88
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
@@ -65,6 +65,8 @@ loop2:
 	VINSERTF128 $0x01, X4, Y5, Y5
 	VSUBPD      Y5, Y6, Y5
 	VFMADD231PD 32(DI)(R10*8), Y5, Y8
+	PREFETCHT0  2048(DI)(R10*8)
+	PREFETCHT0  1536(SI)(R10*4)
 	ADDQ        $0x08, R10
 	CMPQ        R10, R11
 	JLT         loop2
@@ -109,8 +111,216 @@ done1:
 	VZEROUPPER
 	RET
 
+// func relaxFourAVX2(dst *float64, x *float64, prev *float64, starts *int, columns *int32, weights *float64, lo int, hi int, width int, c *[3]float64, sums *[3]float64)
+// Requires: AVX, FMA3, MMX+
+TEXT ·relaxFourAVX2(SB), NOSPLIT, $96-88
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	MOVQ         c+72(FP), AX
+	VBROADCASTSD (AX), Y3
+	VMOVUPD      Y3, (SP)
+	VBROADCASTSD 8(AX), Y3
+	VMOVUPD      Y3, 32(SP)
+	VBROADCASTSD 16(AX), Y3
+	VMOVUPD      Y3, 64(SP)
+	MOVQ         dst+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         prev+16(FP), DX
+	MOVQ         starts+24(FP), BX
+	MOVQ         columns+32(FP), SI
+	MOVQ         weights+40(FP), DI
+	MOVQ         lo+48(FP), R8
+	MOVQ         hi+56(FP), R9
+	CMPQ         R8, R9
+	JGE          done3
+
+loop3:
+	MOVQ    R8, R10
+	SHLQ    $0x05, R10
+	MOVQ    (BX)(R8*1), R11
+	MOVQ    8(BX)(R8*1), R12
+	VMOVUPD (CX)(R10*1), Y3
+	VXORPD  Y4, Y4, Y4
+	VMOVUPD 32(CX)(R10*1), Y5
+	VXORPD  Y6, Y6, Y6
+	VMOVUPD 64(CX)(R10*1), Y7
+	VXORPD  Y8, Y8, Y8
+	VMOVUPD 96(CX)(R10*1), Y9
+	VXORPD  Y10, Y10, Y10
+	CMPQ    R11, R12
+	JGE     done4
+
+loop4:
+	PREFETCHT0   2048(DI)(R11*8)
+	PREFETCHT0   1536(SI)(R11*4)
+	MOVL         (SI)(R11*4), R13
+	SHLQ         $0x05, R13
+	VSUBPD       (CX)(R13*1), Y3, Y11
+	VBROADCASTSD (DI)(R11*8), Y12
+	VFMADD231PD  Y12, Y11, Y4
+	MOVL         4(SI)(R11*4), R13
+	SHLQ         $0x05, R13
+	VSUBPD       (CX)(R13*1), Y5, Y11
+	VBROADCASTSD 8(DI)(R11*8), Y12
+	VFMADD231PD  Y12, Y11, Y6
+	MOVL         8(SI)(R11*4), R13
+	SHLQ         $0x05, R13
+	VSUBPD       (CX)(R13*1), Y7, Y11
+	VBROADCASTSD 16(DI)(R11*8), Y12
+	VFMADD231PD  Y12, Y11, Y8
+	MOVL         12(SI)(R11*4), R13
+	SHLQ         $0x05, R13
+	VSUBPD       (CX)(R13*1), Y9, Y11
+	VBROADCASTSD 24(DI)(R11*8), Y12
+	VFMADD231PD  Y12, Y11, Y10
+	ADDQ         $0x08, R11
+	CMPQ         R11, R12
+	JLT          loop4
+
+done4:
+	PREFETCHT0   2048(AX)(R10*1)
+	PREFETCHT0   65536(CX)(R10*1)
+	VMOVUPD      (DX)(R10*1), Y11
+	VSUBPD       Y11, Y3, Y11
+	VMULPD       32(SP), Y11, Y11
+	VFNMADD231PD 64(SP), Y4, Y11
+	VFMADD231PD  (SP), Y3, Y11
+	VMOVUPD      Y11, (AX)(R10*1)
+	VFMADD231PD  Y11, Y11, Y0
+	VFMADD231PD  Y11, Y3, Y1
+	VADDPD       Y11, Y2, Y2
+	VMOVUPD      32(DX)(R10*1), Y3
+	VSUBPD       Y3, Y5, Y3
+	VMULPD       32(SP), Y3, Y3
+	VFNMADD231PD 64(SP), Y6, Y3
+	VFMADD231PD  (SP), Y5, Y3
+	VMOVUPD      Y3, 32(AX)(R10*1)
+	VFMADD231PD  Y3, Y3, Y0
+	VFMADD231PD  Y3, Y5, Y1
+	VADDPD       Y3, Y2, Y2
+	PREFETCHT0   2112(AX)(R10*1)
+	PREFETCHT0   65600(CX)(R10*1)
+	VMOVUPD      64(DX)(R10*1), Y3
+	VSUBPD       Y3, Y7, Y3
+	VMULPD       32(SP), Y3, Y3
+	VFNMADD231PD 64(SP), Y8, Y3
+	VFMADD231PD  (SP), Y7, Y3
+	VMOVUPD      Y3, 64(AX)(R10*1)
+	VFMADD231PD  Y3, Y3, Y0
+	VFMADD231PD  Y3, Y7, Y1
+	VADDPD       Y3, Y2, Y2
+	VMOVUPD      96(DX)(R10*1), Y3
+	VSUBPD       Y3, Y9, Y3
+	VMULPD       32(SP), Y3, Y3
+	VFNMADD231PD 64(SP), Y10, Y3
+	VFMADD231PD  (SP), Y9, Y3
+	VMOVUPD      Y3, 96(AX)(R10*1)
+	VFMADD231PD  Y3, Y3, Y0
+	VFMADD231PD  Y3, Y9, Y1
+	VADDPD       Y3, Y2, Y2
+	MOVQ         (BX)(R8*1), R11
+	MOVQ         8(BX)(R8*1), R12
+	VMOVUPD      128(CX)(R10*1), Y3
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      160(CX)(R10*1), Y5
+	VXORPD       Y6, Y6, Y6
+	VMOVUPD      192(CX)(R10*1), Y7
+	VXORPD       Y8, Y8, Y8
+	VMOVUPD      224(CX)(R10*1), Y9
+	VXORPD       Y10, Y10, Y10
+	CMPQ         R11, R12
+	JGE          done5
+
+loop5:
+	MOVL         16(SI)(R11*4), R13
+	SHLQ         $0x05, R13
+	VSUBPD       (CX)(R13*1), Y3, Y11
+	VBROADCASTSD 32(DI)(R11*8), Y12
+	VFMADD231PD  Y12, Y11, Y4
+	MOVL         20(SI)(R11*4), R13
+	SHLQ         $0x05, R13
+	VSUBPD       (CX)(R13*1), Y5, Y11
+	VBROADCASTSD 40(DI)(R11*8), Y12
+	VFMADD231PD  Y12, Y11, Y6
+	MOVL         24(SI)(R11*4), R13
+	SHLQ         $0x05, R13
+	VSUBPD       (CX)(R13*1), Y7, Y11
+	VBROADCASTSD 48(DI)(R11*8), Y12
+	VFMADD231PD  Y12, Y11, Y8
+	MOVL         28(SI)(R11*4), R13
+	SHLQ         $0x05, R13
+	VSUBPD       (CX)(R13*1), Y9, Y11
+	VBROADCASTSD 56(DI)(R11*8), Y12
+	VFMADD231PD  Y12, Y11, Y10
+	ADDQ         $0x08, R11
+	CMPQ         R11, R12
+	JLT          loop5
+
+done5:
+	PREFETCHT0   2176(AX)(R10*1)
+	PREFETCHT0   65664(CX)(R10*1)
+	VMOVUPD      128(DX)(R10*1), Y11
+	VSUBPD       Y11, Y3, Y11
+	VMULPD       32(SP), Y11, Y11
+	VFNMADD231PD 64(SP), Y4, Y11
+	VFMADD231PD  (SP), Y3, Y11
+	VMOVUPD      Y11, 128(AX)(R10*1)
+	VFMADD231PD  Y11, Y11, Y0
+	VFMADD231PD  Y11, Y3, Y1
+	VADDPD       Y11, Y2, Y2
+	VMOVUPD      160(DX)(R10*1), Y3
+	VSUBPD       Y3, Y5, Y3
+	VMULPD       32(SP), Y3, Y3
+	VFNMADD231PD 64(SP), Y6, Y3
+	VFMADD231PD  (SP), Y5, Y3
+	VMOVUPD      Y3, 160(AX)(R10*1)
+	VFMADD231PD  Y3, Y3, Y0
+	VFMADD231PD  Y3, Y5, Y1
+	VADDPD       Y3, Y2, Y2
+	PREFETCHT0   2240(AX)(R10*1)
+	PREFETCHT0   65728(CX)(R10*1)
+	VMOVUPD      192(DX)(R10*1), Y3
+	VSUBPD       Y3, Y7, Y3
+	VMULPD       32(SP), Y3, Y3
+	VFNMADD231PD 64(SP), Y8, Y3
+	VFMADD231PD  (SP), Y7, Y3
+	VMOVUPD      Y3, 192(AX)(R10*1)
+	VFMADD231PD  Y3, Y3, Y0
+	VFMADD231PD  Y3, Y7, Y1
+	VADDPD       Y3, Y2, Y2
+	VMOVUPD      224(DX)(R10*1), Y3
+	VSUBPD       Y3, Y9, Y3
+	VMULPD       32(SP), Y3, Y3
+	VFNMADD231PD 64(SP), Y10, Y3
+	VFMADD231PD  (SP), Y9, Y3
+	VMOVUPD      Y3, 224(AX)(R10*1)
+	VFMADD231PD  Y3, Y3, Y0
+	VFMADD231PD  Y3, Y9, Y1
+	VADDPD       Y3, Y2, Y2
+	ADDQ         $0x08, R8
+	CMPQ         R8, R9
+	JLT          loop3
+
+done3:
+	MOVQ         sums+80(FP), AX
+	VEXTRACTF128 $0x01, Y0, X3
+	VADDPD       X3, X0, X3
+	VHADDPD      X3, X3, X3
+	VMOVSD       X3, (AX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X0
+	VHADDPD      X0, X0, X0
+	VMOVSD       X0, 8(AX)
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPD       X0, X2, X0
+	VHADDPD      X0, X0, X0
+	VMOVSD       X0, 16(AX)
+	VZEROUPPER
+	RET
+
 // func relaxBlockAVX2(dst *float64, x *float64, prev *float64, starts *int, columns *int32, weights *float64, lo int, hi int, width int, c *[3]float64, sums *[3]float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·relaxBlockAVX2(SB), NOSPLIT, $104-88
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
@@ -131,9 +341,9 @@ TEXT ·relaxBlockAVX2(SB), NOSPLIT, $104-88
 	MOVQ         DX, SI
 	IMULQ        BX, SI
 	CMPQ         DX, 96(SP)
-	JGE          done3
+	JGE          done6
 
-loop3:
+loop6:
 	MOVQ DX, DI
 	ANDQ $-8, DI
 	MOVQ starts+24(FP), R8
@@ -147,9 +357,9 @@ loop3:
 	MOVQ BX, R10
 	NEGQ R10
 	CMPQ R10, $-15
-	JGE  done4
+	JGE  done7
 
-loop4:
+loop7:
 	MOVQ    x+8(FP), R11
 	VMOVUPD (R11)(SI*8), Y3
 	VXORPD  Y8, Y8, Y8
@@ -161,12 +371,18 @@ loop4:
 	VXORPD  Y14, Y14, Y14
 	MOVQ    DI, R11
 	CMPQ    R11, R8
-	JGE     done5
+	JGE     done8
 
-loop5:
+loop8:
 	MOVL         (AX)(R11*4), R12
 	IMULQ        BX, R12
 	VBROADCASTSD (CX)(R11*8), Y15
+	PREFETCHT0   2048(CX)(R11*8)
+	PREFETCHT0   1536(AX)(R11*4)
+	MOVL         256(AX)(R11*4), R13
+	IMULQ        BX, R13
+	PREFETCHT0   (R9)(R13*8)
+	PREFETCHT0   64(R9)(R13*8)
 	VSUBPD       (R9)(R12*8), Y3, Y16
 	VFMADD231PD  Y15, Y16, Y8
 	VSUBPD       32(R9)(R12*8), Y9, Y16
@@ -177,11 +393,13 @@ loop5:
 	VFMADD231PD  Y15, Y16, Y14
 	ADDQ         $0x08, R11
 	CMPQ         R11, R8
-	JLT          loop5
+	JLT          loop8
 
-done5:
+done8:
 	MOVQ         dst+0(FP), R11
 	MOVQ         prev+16(FP), R12
+	PREFETCHT0   2048(R11)(SI*8)
+	PREFETCHT0   2112(R11)(SI*8)
 	VMOVUPD      (R12)(SI*8), Y15
 	VSUBPD       Y15, Y3, Y15
 	VMULPD       32(SP), Y15, Y15
@@ -222,13 +440,13 @@ done5:
 	ADDQ         $0x10, SI
 	ADDQ         $0x10, R10
 	CMPQ         R10, $-15
-	JLT          loop4
+	JLT          loop7
 
-done4:
+done7:
 	CMPQ R10, $-7
-	JGE  done6
+	JGE  done9
 
-loop6:
+loop9:
 	MOVQ    x+8(FP), R11
 	VMOVUPD (R11)(SI*8), Y3
 	VXORPD  Y8, Y8, Y8
@@ -236,23 +454,29 @@ loop6:
 	VXORPD  Y10, Y10, Y10
 	MOVQ    DI, R11
 	CMPQ    R11, R8
-	JGE     done7
+	JGE     done10
 
-loop7:
+loop10:
 	MOVL         (AX)(R11*4), R12
 	IMULQ        BX, R12
 	VBROADCASTSD (CX)(R11*8), Y11
+	PREFETCHT0   2048(CX)(R11*8)
+	PREFETCHT0   1536(AX)(R11*4)
+	MOVL         256(AX)(R11*4), R13
+	IMULQ        BX, R13
+	PREFETCHT0   (R9)(R13*8)
 	VSUBPD       (R9)(R12*8), Y3, Y12
 	VFMADD231PD  Y11, Y12, Y8
 	VSUBPD       32(R9)(R12*8), Y9, Y12
 	VFMADD231PD  Y11, Y12, Y10
 	ADDQ         $0x08, R11
 	CMPQ         R11, R8
-	JLT          loop7
+	JLT          loop10
 
-done7:
+done10:
 	MOVQ         dst+0(FP), R11
 	MOVQ         prev+16(FP), R12
+	PREFETCHT0   2048(R11)(SI*8)
 	VMOVUPD      (R12)(SI*8), Y11
 	VSUBPD       Y11, Y3, Y11
 	VMULPD       32(SP), Y11, Y11
@@ -275,33 +499,36 @@ done7:
 	ADDQ         $0x08, SI
 	ADDQ         $0x08, R10
 	CMPQ         R10, $-7
-	JLT          loop6
+	JLT          loop9
 
-done6:
+done9:
 	CMPQ R10, $-3
-	JGE  done8
+	JGE  done11
 
-loop8:
+loop11:
 	MOVQ    x+8(FP), R11
 	VMOVUPD (R11)(SI*8), Y3
 	VXORPD  Y8, Y8, Y8
 	MOVQ    DI, R11
 	CMPQ    R11, R8
-	JGE     done9
+	JGE     done12
 
-loop9:
+loop12:
 	MOVL         (AX)(R11*4), R12
 	IMULQ        BX, R12
 	VBROADCASTSD (CX)(R11*8), Y9
+	PREFETCHT0   2048(CX)(R11*8)
+	PREFETCHT0   1536(AX)(R11*4)
 	VSUBPD       (R9)(R12*8), Y3, Y10
 	VFMADD231PD  Y9, Y10, Y8
 	ADDQ         $0x08, R11
 	CMPQ         R11, R8
-	JLT          loop9
+	JLT          loop12
 
-done9:
+done12:
 	MOVQ         dst+0(FP), R11
 	MOVQ         prev+16(FP), R12
+	PREFETCHT0   2048(R11)(SI*8)
 	VMOVUPD      (R12)(SI*8), Y9
 	VSUBPD       Y9, Y3, Y9
 	VMULPD       32(SP), Y9, Y9
@@ -315,34 +542,37 @@ done9:
 	ADDQ         $0x04, SI
 	ADDQ         $0x04, R10
 	CMPQ         R10, $-3
-	JLT          loop8
+	JLT          loop11
 
-done8:
+done11:
 	CMPQ R10, $-1
-	JGE  done10
+	JGE  done13
 
-loop10:
+loop13:
 	MOVQ    x+8(FP), R11
 	VMOVUPD (R11)(SI*8), X4
 	VXORPD  Y3, Y3, Y3
 	MOVQ    DI, R11
 	CMPQ    R11, R8
-	JGE     done11
+	JGE     done14
 
-loop11:
+loop14:
 	MOVL         (AX)(R11*4), R12
 	IMULQ        BX, R12
 	VBROADCASTSD (CX)(R11*8), Y8
+	PREFETCHT0   2048(CX)(R11*8)
+	PREFETCHT0   1536(AX)(R11*4)
 	VMOVUPD      (R9)(R12*8), X5
 	VSUBPD       Y5, Y4, Y9
 	VFMADD231PD  Y8, Y9, Y3
 	ADDQ         $0x08, R11
 	CMPQ         R11, R8
-	JLT          loop11
+	JLT          loop14
 
-done11:
+done14:
 	MOVQ         dst+0(FP), R11
 	MOVQ         prev+16(FP), R12
+	PREFETCHT0   2048(R11)(SI*8)
 	VMOVUPD      (R12)(SI*8), X6
 	VSUBPD       Y6, Y4, Y6
 	VMULPD       32(SP), Y6, Y6
@@ -356,34 +586,37 @@ done11:
 	ADDQ         $0x02, SI
 	ADDQ         $0x02, R10
 	CMPQ         R10, $-1
-	JLT          loop10
+	JLT          loop13
 
-done10:
+done13:
 	CMPQ R10, $+0
-	JGE  done12
+	JGE  done15
 
-loop12:
+loop15:
 	MOVQ   x+8(FP), R11
 	VMOVSD (R11)(SI*8), X4
 	VXORPD Y3, Y3, Y3
 	MOVQ   DI, R11
 	CMPQ   R11, R8
-	JGE    done13
+	JGE    done16
 
-loop13:
+loop16:
 	MOVL         (AX)(R11*4), R12
 	IMULQ        BX, R12
 	VBROADCASTSD (CX)(R11*8), Y8
+	PREFETCHT0   2048(CX)(R11*8)
+	PREFETCHT0   1536(AX)(R11*4)
 	VMOVSD       (R9)(R12*8), X5
 	VSUBPD       Y5, Y4, Y9
 	VFMADD231PD  Y8, Y9, Y3
 	ADDQ         $0x08, R11
 	CMPQ         R11, R8
-	JLT          loop13
+	JLT          loop16
 
-done13:
+done16:
 	MOVQ         dst+0(FP), R11
 	MOVQ         prev+16(FP), R12
+	PREFETCHT0   2048(R11)(SI*8)
 	VMOVSD       (R12)(SI*8), X7
 	VSUBPD       Y7, Y4, Y7
 	VMULPD       32(SP), Y7, Y7
@@ -397,14 +630,14 @@ done13:
 	ADDQ         $0x01, SI
 	ADDQ         $0x01, R10
 	CMPQ         R10, $+0
-	JLT          loop12
+	JLT          loop15
 
-done12:
+done15:
 	INCQ DX
 	CMPQ DX, 96(SP)
-	JLT  loop3
+	JLT  loop6
 
-done3:
+done6:
 	MOVQ         sums+80(FP), AX
 	VEXTRACTF128 $0x01, Y0, X3
 	VADDPD       X3, X0, X3
@@ -437,9 +670,9 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	XORQ         DX, DX
 	MOVQ         n+16(FP), BX
 	CMPQ         DX, BX
-	JGE          done14
+	JGE          done17
 
-loop14:
+loop17:
 	VMOVUPD     (AX)(DX*8), Y6
 	VFMADD231PD (CX)(DX*8), Y0, Y6
 	VADDPD      Y1, Y6, Y6
@@ -454,9 +687,9 @@ loop14:
 	VADDPD      Y6, Y5, Y5
 	ADDQ        $0x08, DX
 	CMPQ        DX, BX
-	JLT         loop14
+	JLT         loop17
 
-done14:
+done17:
 	VADDPD       Y2, Y3, Y2
 	VEXTRACTF128 $0x01, Y2, X0
 	VADDPD       X0, X2, X0
@@ -484,9 +717,9 @@ TEXT ·gramAVX2(SB), NOSPLIT, $0-32
 	XORQ   BX, BX
 	MOVQ   n+24(FP), SI
 	CMPQ   BX, SI
-	JGE    done15
+	JGE    done18
 
-loop15:
+loop18:
 	VMOVUPD      (DX)(BX*8), Y5
 	VBROADCASTSD (CX)(BX*8), Y6
 	VFMADD231PD  Y6, Y5, Y0
@@ -499,9 +732,9 @@ loop15:
 	VADDPD       Y5, Y4, Y4
 	ADDQ         $0x04, BX
 	CMPQ         BX, SI
-	JLT          loop15
+	JLT          loop18
 
-done15:
+done18:
 	VADDPD  (AX), Y0, Y0
 	VMOVUPD Y0, (AX)
 	VADDPD  32(AX), Y1, Y1
@@ -532,9 +765,9 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-48
 	XORQ         BX, BX
 	MOVQ         n+24(FP), SI
 	CMPQ         BX, SI
-	JGE          done16
+	JGE          done19
 
-loop16:
+loop19:
 	VMOVUPD      (CX)(BX*8), Y6
 	VFMADD213PD  Y5, Y0, Y6
 	VBROADCASTSD (DX)(BX*8), Y7
@@ -548,8 +781,15 @@ loop16:
 	VMOVUPD      Y6, (AX)(BX*8)
 	ADDQ         $0x04, BX
 	CMPQ         BX, SI
-	JLT          loop16
+	JLT          loop19
 
-done16:
+done19:
 	VZEROUPPER
+	RET
+
+// func prefetch(address uintptr)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-8
+	MOVQ       address+0(FP), AX
+	PREFETCHT0 (AX)
 	RET

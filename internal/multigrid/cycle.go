@@ -49,7 +49,7 @@ func NewFactor(a *sliced.Matrix) *Solver { return &Solver{bottom: newFactor(a)} 
 func New(a *sliced.Matrix) *Solver {
 	s := &Solver{}
 	// Each contraction costs accuracy, so stop once the factor is a small part of the work.
-	enough := max(20000, a.Entries()/16)
+	enough := max(10_000, a.Entries()/16)
 	for a.Entries() > enough && a.Entries() > 3*a.Nodes() && len(s.levels) < 3 {
 		l := newLevel(a)
 		s.levels, a = append(s.levels, l), l.coarse
@@ -93,9 +93,7 @@ func (s *Solver) Solve(x, b []float64) { s.cycle(0, x, b) }
 
 // Step sizes of the Jacobi sweeps: inverse roots of the Chebyshev polynomial of
 // the fourth kind on [0, 2], which best damps what the coarse level cannot see.
-var sweepsBy = [][]float64{{2.0 / 3}, {0.5528, 1.4472}, {0.5260, 0.8180, 2.6560}, {0.5155, 0.6667, 1.2101, 4.2743}}
-var sweeps0 = sweepsBy[2-1]
-var sweeps1 = sweepsBy[3-1]
+var sweeps = [...]float64{0.5528, 1.4472}
 
 // A piecewise constant correction has steps, so it has more energy than the
 // smooth error that it stands for, and comes out too small by about this factor.
@@ -105,10 +103,6 @@ func (s *Solver) cycle(depth int, x, b []float64) {
 	if depth == len(s.levels) {
 		s.bottom.solve(rowsOf(x), rowsOf(b))
 		return
-	}
-	sweeps := sweeps0
-	if depth > 0 {
-		sweeps = sweeps1
 	}
 	l := s.levels[depth]
 	// Sweeps alternate between two arrays, and an odd number of them must end in x.
@@ -152,13 +146,16 @@ func (l *level) smooth(dst, x, b []float64, step float64) {
 
 // restrict sums b − Ax over each set.
 func (l *level) restrict(scratch, x, b []float64) {
-	l.a.Relax(scratch, x, x, product)
+	l.eachChunk(func(lo, hi int) {
+		l.a.Stored().Relax(scratch, x, x, lo, hi, product)
+		kernel.AddScaled(scratch[kernel.Block*lo:kernel.Block*hi], b[kernel.Block*lo:], -1, 0)
+	})
 	parallel.Ranges(l.sets.count(), 1024, func(lo, hi int) {
-		out, image, rhs := rowsOf(l.coarseB), rowsOf(scratch), rowsOf(b)
+		out, excess := rowsOf(l.coarseB), rowsOf(scratch)
 		for set := int32(lo); set < int32(hi); set++ {
 			var sum row
 			for _, i := range l.sets.set(set) {
-				sum = sum.plus(1, rhs[i].plus(-1, image[i]))
+				sum = sum.plus(-1, excess[i])
 			}
 			out[l.coarse.Row(set)] = sum
 		}

@@ -18,6 +18,14 @@ type Rows struct {
 
 func (r Rows) length(row int32) int { return int(r.Offsets[row+1] - r.Offsets[row]) }
 
+func (r Rows) prefetch(row int32) {
+	if first, end := r.Offsets[row], r.Offsets[row+1]; first < end {
+		kernel.Prefetch(&r.Columns[first])
+		kernel.Prefetch(&r.Weights[first])
+		kernel.Prefetch(&r.Weights[end-1])
+	}
+}
+
 // A Matrix is a Laplacian whose nodes are renumbered for locality. It is safe for concurrent use.
 type Matrix struct {
 	stored  kernel.Sliced
@@ -51,20 +59,23 @@ const window = 512
 func New(rows Rows, nearby []int32) *Matrix {
 	n := len(nearby)
 	m := &Matrix{order: orderByLength(rows, nearby), row: memory.Make[int32](n), entries: len(rows.Columns)}
-	s := &m.stored
-	s.Rows, s.Starts = n, make([]int, 1, n/kernel.Lanes+2)
+	starts := make([]int, 1, n/kernel.Lanes+2)
 	for first := 0; first < n; first += kernel.Lanes {
 		longest := 0
 		for lane, node := range m.order[first:min(n, first+kernel.Lanes)] {
 			m.row[node], longest = int32(first+lane), max(longest, rows.length(node))
 		}
-		s.Starts = append(s.Starts, s.Starts[len(s.Starts)-1]+longest*kernel.Lanes)
+		starts = append(starts, starts[len(starts)-1]+longest*kernel.Lanes)
 	}
-	size := s.Starts[len(s.Starts)-1]
-	s.Columns, s.Weights = memory.Make[int32](size), memory.Make[float64](size)
+	m.stored = kernel.NewSliced(n, starts)
 	m.cut()
-	parallel.For(len(m.cuts)-1, func(piece int) {
-		for row := m.cuts[piece]; row < m.cuts[piece+1]; row++ {
+	s, chunks := &m.stored, m.Chunks(1)
+	parallel.For(chunks, func(chunk int) {
+		for row, hi := m.Chunk(chunk, chunks); row < hi; row++ {
+			if row+16 < n {
+				kernel.Prefetch(&rows.Offsets[m.order[row+16]])
+				rows.prefetch(m.order[row+8])
+			}
 			at, end := s.Span(row)
 			for k := rows.Offsets[m.order[row]]; k < rows.Offsets[m.order[row]+1]; k++ {
 				s.Columns[at], s.Weights[at] = m.row[rows.Columns[k]], rows.Weights[k]

@@ -12,10 +12,12 @@ import (
 func main() {
 	b.ConstraintExpr("amd64,!purego")
 	relaxVector()
+	relaxFour()
 	relaxBlock()
 	addScaled()
 	gram()
 	combine()
+	prefetch()
 	b.Generate()
 }
 

@@ -59,6 +59,15 @@ func gather(x reg.Register, indices operand.Mem) reg.VecVirtual {
 	return halves[0]
 }
 
+// The rows of x that a product will need this many entries on are fetched early. It equals kernel's constant.
+const lookahead = 64
+
+// fetchAhead asks for the matrix early: the processor loses track of it among the scattered reads.
+func fetchAhead(columns, weights, entry reg.Register) {
+	b.PREFETCHT0(indexed(weights, entry, 8, 2048))
+	b.PREFETCHT0(indexed(columns, entry, 4, 1536))
+}
+
 // relaxVector takes the eight rows of a slice at once, one in each lane.
 func relaxVector() {
 	function("relaxVectorAVX2", relaxSignature)
@@ -78,10 +87,56 @@ func relaxVector() {
 				b.VSUBPD(difference, own[h], difference)
 				b.VFMADD231PD(indexed(weights, entry, 8, 32*h), difference, product[h])
 			}
+			fetchAhead(columns, weights, entry)
 			b.ADDQ(operand.U8(8), entry)
 		})
 		for h := range 2 {
 			u.apply(indexed(dst, row, 8, 32*h), indexed(prev, row, 8, 32*h), own[h], product[h], 4)
+		}
+		b.ADDQ(operand.U8(8), row)
+	})
+	u.finish()
+}
+
+// relaxFour is for the eigensolver's four columns, which fill one register. It takes half a slice at once.
+func relaxFour() {
+	function("relaxFourAVX2", relaxSignature)
+	u := newUpdate()
+	dst, x, prev := argument("dst"), argument("x"), argument("prev")
+	starts, columns, weights := argument("starts"), argument("columns"), argument("weights")
+	row, hi := argument("lo"), argument("hi")
+	while(row, hi, func() {
+		position := copyOf(row)
+		b.SHLQ(operand.U8(5), position)
+		for first := 0; first < 8; first += 4 {
+			entry, end := b.GP64(), b.GP64()
+			b.MOVQ(indexed(starts, row, 1, 0), entry)
+			b.MOVQ(indexed(starts, row, 1, 8), end)
+			var own, product [4]reg.VecVirtual
+			for k := range 4 {
+				own[k], product[k] = load(indexed(x, position, 1, 32*(first+k)), 4), zero()
+			}
+			while(entry, end, func() {
+				if first == 0 {
+					fetchAhead(columns, weights, entry)
+				}
+				for k := range 4 {
+					neighbor, difference := b.GP64(), b.YMM()
+					b.MOVL(indexed(columns, entry, 4, 4*(first+k)), neighbor.As32())
+					b.SHLQ(operand.U8(5), neighbor)
+					b.VSUBPD(indexed(x, neighbor, 1, 0), own[k], difference)
+					b.VFMADD231PD(broadcast(indexed(weights, entry, 8, 8*(first+k))), difference, product[k])
+				}
+				b.ADDQ(operand.U8(8), entry)
+			})
+			for k := range 4 {
+				offset := 32 * (first + k)
+				if k%2 == 0 {
+					b.PREFETCHT0(indexed(dst, position, 1, 2048+offset))
+					b.PREFETCHT0(indexed(x, position, 1, 1<<16+offset)) // neighbours lie ahead, and are read out of order
+				}
+				u.apply(indexed(dst, position, 1, offset), indexed(prev, position, 1, offset), own[k], product[k], 4)
+			}
 		}
 		b.ADDQ(operand.U8(8), row)
 	})
@@ -123,6 +178,15 @@ func relaxBlock() {
 					b.MOVL(indexed(columns, entry, 4, 0), neighbor.As32())
 					b.IMULQ(width, neighbor)
 					weight := broadcast(indexed(weights, entry, 8, 0))
+					fetchAhead(columns, weights, entry)
+					if span >= 8 {
+						later := b.GP64()
+						b.MOVL(indexed(columns, entry, 4, 4*lookahead), later.As32())
+						b.IMULQ(width, later)
+						for line := 0; line < 8*span; line += 64 {
+							b.PREFETCHT0(indexed(shifted, later, 8, line))
+						}
+					}
 					for v := range vectors {
 						var other operand.Op = indexed(shifted, neighbor, 8, 32*v)
 						if values < 4 {
@@ -135,6 +199,9 @@ func relaxBlock() {
 					b.ADDQ(operand.U8(8), entry)
 				})
 				dst, prev := argument("dst"), argument("prev")
+				for line := 0; line < 8*span; line += 64 {
+					b.PREFETCHT0(indexed(dst, position, 8, 2048+line))
+				}
 				for v := range vectors {
 					u.apply(indexed(dst, position, 8, 32*v), indexed(prev, position, 8, 32*v), own[v], product[v], values)
 				}

@@ -74,3 +74,9 @@ func combine() {
 	})
 	leave()
 }
+
+func prefetch() {
+	function("prefetch", "func(address uintptr)")
+	b.PREFETCHT0(at(argument("address"), 0))
+	b.RET()
+}
