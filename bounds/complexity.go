@@ -20,7 +20,14 @@ type Sizes struct {
 
 // UniformSizes are those of the usual table, which has one condition number and one eigengap.
 func UniformSizes(nodes, rows, kappa, gap, diameter float64) Sizes {
-	return Sizes{nodes, rows, kappa, kappa, kappa, kappa, kappa, kappa, gap, gap, gap, diameter, math.NaN()}
+	return Sizes{Nodes: nodes, Gap: gap, AbsGap: gap, GapRatio: gap, Diameter: diameter, Degree: math.NaN()}.WithUniformProblem(rows, kappa)
+}
+
+// WithUniformProblem returns the sizes with so many rows a node, and one condition number for all.
+func (s Sizes) WithUniformProblem(rows, kappa float64) Sizes {
+	s.Rows = rows
+	s.KappaGlobal, s.KappaLocal, s.KappaBatch, s.KappaMeanRow, s.KappaSample, s.KappaRow = kappa, kappa, kappa, kappa, kappa, kappa
+	return s
 }
 
 // A Complexity is the order of a method's work, with all constants set to 1. NaN means that theory offers none.

@@ -20,6 +20,9 @@ type Method struct {
 	// Default reports whether the method runs on a case when none are named. Nil means never.
 	Default func(*Case) bool
 
+	// Networks are the kinds that Plan is written for; on any other the method is skipped. None means Symmetric.
+	Networks NetworkKinds
+
 	// Plan fits the method to a case. Its error is why the method is skipped there.
 	Plan func(context.Context, *Case) (Plan, error)
 }
@@ -48,6 +51,13 @@ type Plan struct {
 
 	// Resolution is that of algorithms.Settings.
 	Resolution float64
+
+	// Notes are remarks for the report.
+	Notes []string
+	// Review, if set, adds to the outcome what only the finished run knows.
+	Review func(*Outcome)
+	// Fallback, if set, is the plan at the default step. It takes over if this one, at a tuned step, fails.
+	Fallback *Plan
 }
 
 // guarantee sets the plan's bound and envelope.

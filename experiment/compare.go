@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,8 @@ type Comparison struct {
 	Tau     float64        `json:"tau"`
 	Problem ProblemSummary `json:"problem"`
 	Methods []Outcome      `json:"methods"`
+
+	LowerBound *LowerBound `json:"lower_bound,omitempty"` // only on the hard instance
 }
 
 // An Outcome is one method's row of a Comparison.
@@ -31,6 +34,10 @@ type Outcome struct {
 	Bound     Number `json:"bound"`     // a theorem
 	Predicted Number `json:"predicted"` // computed without reading the run
 	Measured  Number `json:"measured"`  // the first iteration with an error of at most eps
+
+	// LowerBound is the comparison's LowerBound in iterations of this run.
+	LowerBound Number `json:"lower_bound"`
+	Sampling
 
 	ExceedsBound bool       `json:"exceeds_bound"` // a fault in the method, the theorem or this program
 	Iterations   int        `json:"iterations"`    // that were run
@@ -51,6 +58,9 @@ type Cost struct {
 	Rounds    Number `json:"rounds"`
 	Messages  Number `json:"messages"`
 	Time      Number `json:"time"`
+
+	// NewtonSteps are those that the local solves took at the busiest node, if they were counted.
+	NewtonSteps Number `json:"newton_steps"`
 }
 
 // Seconds are wall-clock times. Run is the method's loop with its error tracking.
@@ -70,7 +80,7 @@ func Compare(ctx context.Context, network *Network, options Options) (*Compariso
 	if err := options.CheckCompare(); err != nil {
 		return nil, err
 	}
-	if err := network.disconnected(); err != nil {
+	if err := network.checkRunnable(); err != nil {
 		return nil, err
 	}
 	c, err := newCase(ctx, network, options)
@@ -94,13 +104,18 @@ func (o Options) CheckCompare() error {
 	return checkMethodNames(o.Methods)
 }
 
-func (c *Case) try(ctx context.Context, method Method) Outcome {
+func skipped(name string) Outcome {
 	none := Missing()
-	o := Outcome{
-		Name: method.Name, Status: algorithms.Skipped, Order: none, Bound: none, Predicted: none, Measured: none, Error: none,
-		Cost: Cost{Gradients: none, Solves: none, Rounds: none, Messages: none, Time: none},
+	return Outcome{
+		Name: name, Status: algorithms.Skipped, Order: none, Bound: none, Predicted: none, Measured: none, Error: none,
+		Cost:       Cost{Gradients: none, Solves: none, Rounds: none, Messages: none, Time: none, NewtonSteps: none},
+		LowerBound: none, Sampling: Sampling{Spread: none},
 	}
-	if err := c.suits(method.Kind); err != nil {
+}
+
+func (c *Case) try(ctx context.Context, method Method) Outcome {
+	o, began := skipped(method.Name), time.Now()
+	if err := cmp.Or(c.suits(method.Kind), c.Network.admits(method.Networks)); err != nil {
 		o.Reason = err.Error()
 		return o
 	}
@@ -109,9 +124,21 @@ func (c *Case) try(ctx context.Context, method Method) Outcome {
 		o.Reason = err.Error()
 		return o
 	}
-	o.Parameters, o.Envelope = plan.Parameters, plan.Envelope
+	o = c.follow(ctx, method, plan, began)
+	// The predictor is local, so a step that it likes can fail far from the optimum.
+	if failed := o; plan.Fallback != nil && (o.Status == algorithms.Diverged || o.Status == algorithms.Floor) {
+		o = c.follow(ctx, method, *plan.Fallback, time.Now())
+		o.Notes = append(o.Notes, fmt.Sprintf("step: this is the default, since at the tuned %s %.3g %s", failed.Parameters[0].Name, failed.Parameters[0].Value, failed.Reason))
+		o.ExceedsBound = o.ExceedsBound || failed.ExceedsBound
+	}
+	return o
+}
+
+// follow predicts and runs a plan that was begun at the given time.
+func (c *Case) follow(ctx context.Context, method Method, plan Plan, began time.Time) Outcome {
+	o := skipped(method.Name)
+	o.Parameters, o.Envelope, o.Notes = plan.Parameters, plan.Envelope, slices.Clone(plan.Notes)
 	o.Order, o.Bound = o.cell("order", plan.Order), o.cell("bound", plan.Bound)
-	began := time.Now()
 	o.Predicted = o.cell("predicted", c.predict(ctx, method.Name, plan))
 	o.Seconds.Predict = time.Since(began).Seconds()
 	switch {
@@ -122,7 +149,13 @@ func (c *Case) try(ctx context.Context, method Method) Outcome {
 	default:
 		if err := c.run(ctx, plan, &o); err != nil {
 			o.Reason = err.Error()
+			break
 		}
+		if o.Cost.NewtonSteps = Missing(); plan.Review != nil {
+			plan.Review(&o)
+		}
+		o.LowerBound = c.leastIterations(method.Kind, plan, &o)
+		o.ExceedsBound = o.ExceedsBound || o.Measured < o.LowerBound
 	}
 	return o
 }

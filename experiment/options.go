@@ -6,10 +6,12 @@
 package experiment
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
 
+	"github.com/gossipcalc/gossipcalc/algorithms/problem"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"gonum.org/v1/gonum/mat"
 )
@@ -17,6 +19,7 @@ import (
 // Options are the command's flags. Start from Defaults: a zero means zero.
 type Options struct {
 	NetworkOptions
+	ProblemOptions
 	RunOptions
 
 	Eps       float64 // the relative error to reach
@@ -40,17 +43,24 @@ type RunOptions struct {
 	// StartValues, with one row for each node, takes the place of Start.
 	StartValues mat.Matrix
 
+	// Step is the step size of the optimisation methods, or the penalty of those that have one. 0 means each one's default.
+	Step float64
+	// TuneStep picks each method's step by its predictor.
+	TuneStep bool
+
 	Iterations  int           // if positive, run exactly this many
 	PredictOnly bool          // run nothing
 	Timeout     time.Duration // for each run, and again for each prediction
 	Tau         float64       // the idealised time of a round; a row gradient takes 1
 	Trials      int           // of each randomised method
+	Gaps        bool          // also trace the objective gap, at a pass over the data a point
 }
 
 // Defaults returns the options that the command has without flags.
 func Defaults() Options {
 	return Options{
 		NetworkOptions: defaultNetworkOptions(),
+		ProblemOptions: ProblemOptions{Lambda: problem.DefaultLambda},
 		RunOptions:     RunOptions{Start: "random", Timeout: 30 * time.Second, Tau: 5, Trials: 20},
 		Eps:            1e-6,
 		Seed:           1,
@@ -76,10 +86,17 @@ func (o Options) checkRun() error {
 		return fmt.Errorf("--iterations must be positive, not %d", o.Iterations)
 	case o.Timeout <= 0:
 		return fmt.Errorf("--timeout must be positive, not %v", o.Timeout)
-	case !(o.Tau >= 0 && o.Tau <= math.MaxFloat64):
-		return fmt.Errorf("--tau must be finite and not negative, not %g", o.Tau)
+	case !(o.Step >= 0 && o.Step <= math.MaxFloat64):
+		return fmt.Errorf("--step must be finite and positive, not %g", o.Step)
 	case o.Trials < 1:
 		return fmt.Errorf("--trials must be at least 1, not %d", o.Trials)
+	}
+	return cmp.Or(o.checkCosts(), o.checkProblem())
+}
+
+func (o Options) checkCosts() error {
+	if !(o.Tau >= 0 && o.Tau <= math.MaxFloat64) {
+		return fmt.Errorf("--tau must be finite and not negative, not %g", o.Tau)
 	}
 	return o.checkEps()
 }

@@ -235,8 +235,6 @@ func (d *Data) labelledFor(loss Loss) (*Data, Loss, error) {
 	switch {
 	case loss == Ridge:
 		return d, loss, nil
-	case loss != Logistic && loss != "":
-		return nil, "", fmt.Errorf("there is no loss %q; choose ridge or logistic", loss)
 	case len(classes) == 1:
 		return nil, "", fmt.Errorf("every row has the label %g, but logistic regression needs two classes; name the label column with --label", classes[0])
 	case len(classes) > 2:

@@ -16,6 +16,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/gossipcalc/gossipcalc/internal/memory"
@@ -66,7 +67,7 @@ var errZeroOptimum = errors.New("the optimum is 0, where every method starts, an
 // New splits the data over the nodes and solves the problem. It may keep the data without copying it.
 func New(ctx context.Context, data *Data, options Options) (*Problem, error) {
 	p := &Problem{Lambda: options.Lambda, nodes: max(options.Nodes, 1), rows: data.Rows()}
-	if err := options.check(); err != nil {
+	if err := options.Check(); err != nil {
 		return nil, err
 	}
 	if err := data.check(); err != nil {
@@ -84,10 +85,7 @@ func New(ctx context.Context, data *Data, options Options) (*Problem, error) {
 	if data, p.Loss, err = data.labelledFor(options.Loss); err != nil {
 		return nil, err
 	}
-	if data, err = options.Split.apply(data, options.Seed); err != nil {
-		return nil, err
-	}
-	p.Data = data.densified()
+	p.Data = options.Split.apply(data, options.Seed).densified()
 	p.SquaredNorms = p.Data.squaredNorms()
 	if err := p.findConstants(ctx, options.Kappa); err != nil {
 		return nil, err
@@ -104,8 +102,13 @@ func New(ctx context.Context, data *Data, options Options) (*Problem, error) {
 	return p, nil
 }
 
-func (o Options) check() error {
+// Check returns the error that New would find in the options alone.
+func (o Options) Check() error {
 	switch {
+	case !slices.Contains([]Split{"", Shuffled, Ordered, ByLabel}, o.Split):
+		return fmt.Errorf("unknown split %q; the splits are shuffled, ordered and by-label", o.Split)
+	case !slices.Contains([]Loss{"", Ridge, Logistic}, o.Loss):
+		return fmt.Errorf("unknown loss %q; the losses are ridge and logistic", o.Loss)
 	case o.Nodes < 0:
 		return fmt.Errorf("a problem cannot have %d nodes", o.Nodes)
 	case !(o.Lambda >= 0 && o.Lambda <= 1e50):

@@ -29,7 +29,7 @@ type Source struct {
 
 // Open returns the problem on the data that a source names.
 func Open(ctx context.Context, source Source, options Options) (*Problem, error) {
-	if err := options.check(); err != nil {
+	if err := options.Check(); err != nil {
 		return nil, err
 	}
 	var data *Data
@@ -47,6 +47,9 @@ func Open(ctx context.Context, source Source, options Options) (*Problem, error)
 	}
 	return New(ctx, data, options)
 }
+
+// IsHard reports whether a source's name is the recipe of the hard instance.
+func IsHard(name string) bool { return name == "hard" || strings.HasPrefix(name, "hard:") }
 
 // An argument is a key of a recipe, with its default.
 type argument struct {

@@ -2,7 +2,6 @@ package problem
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/gossipcalc/gossipcalc/internal/random"
@@ -18,24 +17,19 @@ const (
 	ByLabel  Split = "by-label" // by increasing label, so that nodes disagree most
 )
 
-func (s Split) apply(d *Data, seed uint64) (*Data, error) {
-	switch s {
-	case Ordered:
-		return d, nil
-	case Shuffled, "":
-		if d.drawn {
-			return d, nil
-		}
-		return d.permuted(random.New(seed, "split", 0).Perm(d.Rows())), nil
-	case ByLabel:
+func (s Split) apply(d *Data, seed uint64) *Data {
+	switch {
+	case s == ByLabel:
 		order := make([]int, d.Rows())
 		for j := range order {
 			order[j] = j
 		}
 		slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(d.Labels[a], d.Labels[b]), a-b) })
-		return d.permuted(order), nil
+		return d.permuted(order)
+	case s == Ordered || d.drawn:
+		return d
 	}
-	return nil, fmt.Errorf("there is no split %q; choose shuffled, ordered or by-label", s)
+	return d.permuted(random.New(seed, "split", 0).Perm(d.Rows()))
 }
 
 // Block returns the rows lo to hi-1 of Data that a node holds. Sizes differ by

@@ -21,6 +21,7 @@ type compareCommand struct {
 // caseFlags are all that decide the numbers of a comparison.
 type caseFlags struct {
 	epsFlag
+	Task    problemFlags `embed:"" group:"Problem"`
 	Runs    runFlags     `embed:"" group:"Runs"`
 	Network networkFlags `embed:"" group:"Network"`
 	generalFlags
@@ -29,6 +30,7 @@ type caseFlags struct {
 type runFlags struct {
 	Methods     []string      `placeholder:"NAME" help:"Methods to compare (see the list command), or all."`
 	Start       string        `default:"${start}" help:"First values for averaging: random, spike, ramp, or a .npy or .csv file with a row for each node."`
+	Step        stepFlag      `placeholder:"X" help:"The step size, or the penalty of admm and its relatives; tuned picks it by the predictor. The default comes from theory."`
 	Iterations  *int          `placeholder:"N" xor:"length" help:"Run exactly this many iterations."`
 	PredictOnly bool          `xor:"length" help:"Run nothing."`
 	Timeout     time.Duration `default:"${timeout}" help:"Limit for each method's run, and again for its prediction."`
@@ -41,6 +43,15 @@ func (f caseFlags) options(c *console) (experiment.Options, error) {
 	options.Eps = f.Eps
 	f.Network.apply(&options)
 	options.RunOptions = experiment.RunOptions{Start: r.Start, PredictOnly: r.PredictOnly, Timeout: r.Timeout, Tau: r.Tau, Trials: r.Trials}
+	options.Step, options.TuneStep = r.Step.value, r.Step.tuned
+	if err := f.Task.apply(&options); err != nil {
+		return options, err
+	}
+	if !options.Optimizes() && (f.Task.tunesProblem() || r.Step != stepFlag{}) {
+		return options, usagef("--lambda, --kappa, --split, --label and --step need a loss to minimise; give --data or --problem")
+	} else if options.Optimizes() && r.Start != experiment.Defaults().Start {
+		return options, usagef("--start is for averaging; the optimisation methods start at 0")
+	}
 	for _, name := range r.Methods {
 		options.Methods = append(options.Methods, strings.TrimSpace(name))
 	}
@@ -56,15 +67,17 @@ func (*compareCommand) Help() string {
 	return `Examples:
 
 	gossipcalc compare grid:32x32
-	gossipcalc compare network.edges --methods all --plot convergence.png`
+	gossipcalc compare network.edges --methods all --plot convergence.png
+	gossipcalc compare grid:4x4 --data heart_scale --methods msda,extra --step tuned`
 }
 
 func (cmd *compareCommand) Run(c *console) error {
-	inputs := []string{cmd.Graph, cmd.Runs.Start}
+	inputs := []string{cmd.Graph, cmd.Runs.Start, cmd.Task.Data}
 	options, err := cmd.options(c)
 	if err := cmp.Or(err, cmd.Output.check(inputs...), cmd.Figure.check(inputs...), checkDestination(cmd.Trace, inputs)); err != nil {
 		return err
 	}
+	options.Gaps = cmd.Trace != ""
 	network, err := cmd.open(c, options)
 	if err != nil {
 		return err
