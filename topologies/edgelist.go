@@ -34,21 +34,44 @@ type Cleanup struct {
 // Add appends an unweighted edge.
 func (l *EdgeList) Add(from, to int) { l.Ends = append(l.Ends, int32(from), int32(to)) }
 
-// Graph builds the graph in linear time, dropping loops and merging repeats.
+// Graph builds the graph on all cores, dropping loops and merging repeats.
 // Repeats of an edge with different weights are an error.
 func (l *EdgeList) Graph() (*Graph, error) {
 	if err := l.validate(); err != nil {
 		return nil, err
 	}
-	// Grouping arcs by target and then by source leaves every row sorted.
-	byTarget, loops := l.arcsByTarget()
-	bySource := byTarget.transposed(l.Directed)
-	g := &Graph{directed: l.Directed, name: l.Name, cleanup: Cleanup{DroppedLoops: loops}}
-	if err := g.mergeRepeats(bySource, byTarget.arcs); err != nil {
-		return nil, err
+	g := &Graph{directed: l.Directed, name: l.Name}
+	g.cleanup = g.sortArcs(l.Nodes, l.Ends, nil)
+	if l.Weights != nil {
+		if err := g.weigh(l); err != nil {
+			return nil, err
+		}
 	}
-	g.cleanup.MergedEdges = len(l.Ends)/2 - loops - g.Edges()
 	return g, nil
+}
+
+// weigh gives each arc the weight that it has in the list.
+func (g *Graph) weigh(l *EdgeList) error {
+	g.weights = memory.Make[float64](len(g.neighbors))
+	weightOf := func(from, to int32) *float64 {
+		k, _ := slices.BinarySearch(g.Neighbors(int(from)), to)
+		return &g.weights[int(g.offsets[from])+k]
+	}
+	for k, weight := range l.Weights {
+		from, to := l.Ends[2*k], l.Ends[2*k+1]
+		if from == to {
+			continue
+		}
+		stored := weightOf(from, to)
+		if *stored != 0 && *stored != weight {
+			return fmt.Errorf("the edge between %q and %q is listed with weights %g and %g; give it one weight",
+				g.Name(int(from)), g.Name(int(to)), *stored, weight)
+		}
+		if *stored = weight; !g.directed {
+			*weightOf(to, from) = weight
+		}
+	}
+	return nil
 }
 
 func (l *EdgeList) validate() error {
@@ -77,120 +100,3 @@ func (l *EdgeList) validate() error {
 	return nil
 }
 
-// arcRows groups arcs by one end. An arc is twice its other end, plus 1 if it
-// is the mirror image of a listed edge.
-type arcRows struct {
-	offsets []int32
-	arcs    []int32
-	weights []float64
-}
-
-func (r *arcRows) allocate(weighted bool) {
-	total := int(r.offsets[len(r.offsets)-1])
-	r.arcs = memory.Make[int32](total)
-	if weighted {
-		r.weights = memory.Make[float64](total)
-	}
-}
-
-func accumulate(counts []int32) {
-	for i := 1; i < len(counts); i++ {
-		counts[i] += counts[i-1]
-	}
-}
-
-func (l *EdgeList) arcsByTarget() (rows arcRows, loops int) {
-	ends, mirrored := l.Ends, !l.Directed
-	rows.offsets = memory.Make[int32](l.Nodes + 1)
-	for k := 0; k+1 < len(ends); k += 2 {
-		if ends[k] == ends[k+1] {
-			loops++
-			continue
-		}
-		rows.offsets[ends[k+1]+1]++
-		if mirrored {
-			rows.offsets[ends[k]+1]++
-		}
-	}
-	accumulate(rows.offsets)
-	rows.allocate(l.Weights != nil)
-	next := slices.Clone(rows.offsets)
-	place := func(row, arc int32, edge int) {
-		rows.arcs[next[row]] = arc
-		if rows.weights != nil {
-			rows.weights[next[row]] = l.Weights[edge]
-		}
-		next[row]++
-	}
-	for k := 0; k+1 < len(ends); k += 2 {
-		if from, to := ends[k], ends[k+1]; from != to {
-			place(to, 2*from, k/2)
-			if mirrored {
-				place(from, 2*to+1, k/2)
-			}
-		}
-	}
-	return rows, loops
-}
-
-func (r arcRows) transposed(directed bool) arcRows {
-	t := arcRows{offsets: r.offsets}
-	if directed {
-		t.offsets = memory.Make[int32](len(r.offsets))
-		for _, arc := range r.arcs {
-			t.offsets[arc>>1+1]++
-		}
-		accumulate(t.offsets)
-	}
-	t.allocate(r.weights != nil)
-	next := slices.Clone(t.offsets)
-	for row := range int32(len(r.offsets) - 1) {
-		for k := r.offsets[row]; k < r.offsets[row+1]; k++ {
-			arc := r.arcs[k]
-			at := next[arc>>1]
-			next[arc>>1]++
-			t.arcs[at] = 2*row + arc&1
-			if t.weights != nil {
-				t.weights[at] = r.weights[k]
-			}
-		}
-	}
-	return t
-}
-
-// mergeRepeats fills the graph from sorted rows, writing its neighbours into space.
-func (g *Graph) mergeRepeats(rows arcRows, space []int32) error {
-	g.offsets = memory.Make[int32](len(rows.offsets))
-	var kept, twoWay int32
-	for node := range g.Nodes() {
-		last, directions := int32(-1), 0
-		for k := rows.offsets[node]; k < rows.offsets[node+1]; k++ {
-			neighbor, direction := rows.arcs[k]>>1, 1<<(rows.arcs[k]&1)
-			if neighbor != last {
-				space[kept], last, directions = neighbor, neighbor, direction
-				if rows.weights != nil {
-					rows.weights[kept] = rows.weights[k]
-				}
-				kept++
-				continue
-			}
-			if rows.weights != nil && rows.weights[k] != rows.weights[kept-1] {
-				return fmt.Errorf("the edge between %q and %q is listed with weights %g and %g; give it one weight",
-					g.Name(node), g.Name(int(neighbor)), rows.weights[kept-1], rows.weights[k])
-			}
-			if directions&direction == 0 {
-				directions |= direction
-				twoWay++
-			}
-		}
-		g.offsets[node+1] = kept
-	}
-	g.neighbors = space[:kept]
-	if rows.weights != nil {
-		g.weights = rows.weights[:kept]
-	}
-	if !g.directed {
-		g.cleanup.OneWayEdges = int(kept-twoWay) / 2
-	}
-	return nil
-}

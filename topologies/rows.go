@@ -2,8 +2,6 @@ package topologies
 
 import (
 	"fmt"
-	"math/bits"
-	"slices"
 
 	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"github.com/gossipcalc/gossipcalc/internal/parallel"
@@ -42,67 +40,14 @@ func fromRows(nodes int64, neighbors func(row []int32, node int) []int32) (*Grap
 	return g, nil
 }
 
-// fromEnds builds a graph from a list that holds each of its edges once, and
-// no loop. With nothing to merge, it can deal the arcs into bands of nodes and
-// sort each band on its own thread, inside the cache.
+// fromEnds builds a family's graph from a list of edges, which it overwrites.
 func fromEnds(nodes int64, ends []int32) (*Graph, error) {
 	if err := checkArcs(int64(len(ends))); err != nil {
 		return nil, err
 	}
-	n := int(nodes)
-	shift := uint(max(bits.Len(uint(n))-9, 10)) // at most 512 bands
-	arcs, starts := dealArcs(ends, shift, (n-1)>>shift+1)
-	g := &Graph{offsets: memory.Make[int32](n + 1), neighbors: ends}
-	parallel.Ranges(n, 1<<shift, func(lo, hi int) {
-		start := starts[lo>>shift]
-		band, next := arcs[start:starts[lo>>shift+1]], make([]int32, hi-lo+1)
-		next[0] = start
-		for _, arc := range band {
-			next[int(arc>>32)-lo+1]++
-		}
-		accumulate(next)
-		copy(g.offsets[lo+1:], next[1:])
-		for _, arc := range band {
-			at := &next[int(arc>>32)-lo]
-			g.neighbors[*at] = int32(arc)
-			*at++
-		}
-		for _, end := range next[:hi-lo] {
-			slices.Sort(g.neighbors[start:end])
-			start = end
-		}
-	})
+	g := &Graph{}
+	g.sortArcs(int(nodes), ends, ends)
 	return g, nil
-}
-
-// dealArcs groups both arcs of every edge, each as source<<32|target, by source>>shift.
-func dealArcs(ends []int32, shift uint, bands int) (arcs []uint64, starts []int32) {
-	const grain = 1 << 18
-	next := parallel.Map(len(ends), grain, func(lo, hi int) []int32 {
-		counts := make([]int32, bands)
-		for _, end := range ends[lo:hi] {
-			counts[end>>shift]++
-		}
-		return counts
-	})
-	starts = make([]int32, bands+1)
-	for band := range bands {
-		at := starts[band]
-		for _, counts := range next {
-			counts[band], at = at, at+counts[band]
-		}
-		starts[band+1] = at
-	}
-	arcs = memory.Make[uint64](len(ends))
-	parallel.Ranges(len(ends), grain, func(lo, hi int) {
-		next := next[lo/grain]
-		for k := lo; k < hi; k++ {
-			at := &next[ends[k]>>shift]
-			arcs[*at] = uint64(ends[k])<<32 | uint64(ends[k^1])
-			*at++
-		}
-	})
-	return arcs, starts
 }
 
 // checkArcs catches a random graph that came out larger than expected.
