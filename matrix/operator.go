@@ -27,16 +27,17 @@ type Operator interface {
 	Relax(dst, x, prev []float64, c Coefficients) Sums
 }
 
-// Coefficients are those of Operator.Relax. A round of gossip is {Keep: 1, Step: 1},
-// and the product Ax is {Step: -1}.
-type Coefficients struct{ Keep, Momentum, Step float64 }
+// Coefficients are the Keep, Momentum and Step of Operator.Relax. A round of
+// gossip is {Keep: 1, Step: 1}, and the product Ax is {Step: -1}.
+type Coefficients = kernel.Coefficients
 
-// Sums are by-products of Operator.Relax.
-type Sums struct {
-	Squares float64 // ‖dst‖²
-	Dot     float64 // ⟨x, dst⟩
-	Total   float64 // the sum of all entries of dst
-}
+// Sums are by-products of Operator.Relax: Squares is ‖dst‖², Dot is ⟨x, dst⟩,
+// and Total is the sum of all entries of dst.
+type Sums = kernel.Sums
+
+// Center subtracts from each column of a state its mean, which it leaves in
+// means, and returns the squared norm of the result. There are len(means) columns.
+func Center(state, means []float64) (squares float64) { return kernel.Center(state, means) }
 
 // A Schedule gives the operator of each round of a network that may change.
 // All its operators have the same nodes in the same order.
@@ -69,7 +70,7 @@ func (a *Laplacian) Traffic() (rounds, messages int) { return 1, a.layout().Entr
 
 // Relax implements Operator.
 func (a *Laplacian) Relax(dst, x, prev []float64, c Coefficients) Sums {
-	return Sums(a.layout().Relax(dst, x, prev, kernel.Coefficients(c)))
+	return a.layout().Relax(dst, x, prev, c)
 }
 
 // Pack returns x, which has a row for each node, as a state of the operator.

@@ -11,13 +11,12 @@ import (
 	"github.com/gossipcalc/gossipcalc/internal/kernel"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"github.com/gossipcalc/gossipcalc/internal/parallel"
-	"github.com/gossipcalc/gossipcalc/matrix"
 	"gonum.org/v1/gonum/floats"
 )
 
 // A Symmetric matrix A is known by matrix.Operator's Relax.
 type Symmetric interface {
-	Relax(dst, x, prev []float64, c matrix.Coefficients) matrix.Sums
+	Relax(dst, x, prev []float64, c kernel.Coefficients) kernel.Sums
 }
 
 // A Process is a Lanczos iteration under way.
@@ -59,7 +58,7 @@ func (p *Process) step() {
 		back = p.Beta[k-1] / p.prevNorm
 	}
 	v, next := p.v, p.prev
-	sums := p.a.Relax(next, v, next, matrix.Coefficients{Keep: -back, Momentum: back, Step: -1 / p.norm})
+	sums := p.a.Relax(next, v, next, kernel.Coefficients{Keep: -back, Momentum: back, Step: -1 / p.norm})
 	alpha := sums.Dot / p.norm
 	scale, shift := -alpha/p.norm, 0.0
 	if len(p.means) == 1 {
@@ -87,7 +86,7 @@ func (p *Process) step() {
 func (p *Process) normalise() float64 {
 	var norm float64
 	if len(p.means) > 0 {
-		norm = math.Sqrt(matrix.Center(p.v, p.means))
+		norm = math.Sqrt(kernel.Center(p.v, p.means))
 	} else {
 		norm = floats.Norm(p.v, 2)
 	}

@@ -3,8 +3,8 @@ package lanczos
 import (
 	"context"
 
+	"github.com/gossipcalc/gossipcalc/internal/kernel"
 	"github.com/gossipcalc/gossipcalc/internal/random"
-	"github.com/gossipcalc/gossipcalc/matrix"
 )
 
 // Product is the Symmetric matrix that a plain multiplication defines.
@@ -14,7 +14,7 @@ type Product struct {
 }
 
 // Relax implements Symmetric. Of the sums it takes only Dot.
-func (p *Product) Relax(dst, x, prev []float64, c matrix.Coefficients) (sums matrix.Sums) {
+func (p *Product) Relax(dst, x, prev []float64, c kernel.Coefficients) (sums kernel.Sums) {
 	if p.scratch == nil {
 		p.scratch = make([]float64, len(x))
 	}

@@ -1,6 +1,6 @@
 package lanczos
 
-import "github.com/gossipcalc/gossipcalc/matrix"
+import "github.com/gossipcalc/gossipcalc/internal/kernel"
 
 // A Tridiagonal matrix has the diagonal Alpha. Beta[j] couples row j to the
 // next, so the last one is the norm of the process's remainder.
@@ -16,7 +16,7 @@ func (t Tridiagonal) Reaches(side, z float64) bool {
 }
 
 // Relax is matrix.Operator's Relax with t for A. Of the sums it takes only Squares.
-func (t Tridiagonal) Relax(dst, x, prev []float64, c matrix.Coefficients) (sums matrix.Sums) {
+func (t Tridiagonal) Relax(dst, x, prev []float64, c kernel.Coefficients) (sums kernel.Sums) {
 	fromAbove := 0.0
 	for j, value := range x {
 		product := fromAbove + t.Alpha[j]*value

@@ -1,9 +1,15 @@
-package matrix
+package kernel
+
+import "gonum.org/v1/gonum/floats"
 
 // Center subtracts from each column of a state its mean, which it leaves in
 // means, and returns the squared norm of the result. There are len(means) columns.
 func Center(state, means []float64) (squares float64) {
 	columns := len(means)
+	if columns == 1 {
+		means[0] = floats.Sum(state) / float64(len(state))
+		return AddScaled(state, state, 0, -means[0]).Squares
+	}
 	clear(means)
 	for row := 0; row < len(state); row += columns {
 		for c, value := range state[row : row+columns] {
