@@ -21,6 +21,7 @@ type EdgeList struct {
 	Ends     []int32               // edge k joins Ends[2k] to Ends[2k+1]
 	Weights  []float64             // one positive number an edge, or nil
 	Directed bool                  // whether i→j and j→i differ
+	BothWays bool                  // whether undirected edges are meant to be listed from both ends, so that doing so is no repeat
 	Name     func(node int) string // nil names nodes by their numbers
 }
 
@@ -42,6 +43,9 @@ func (l *EdgeList) Graph() (*Graph, error) {
 	}
 	g := &Graph{directed: l.Directed, name: l.Name}
 	g.cleanup = g.sortArcs(l.Nodes, l.Ends, nil)
+	if l.BothWays && !l.Directed {
+		g.cleanup.MergedEdges -= g.Edges() - g.cleanup.OneWayEdges
+	}
 	if l.Weights != nil {
 		if err := g.weigh(l); err != nil {
 			return nil, err
@@ -99,4 +103,3 @@ func (l *EdgeList) validate() error {
 	}
 	return nil
 }
-

@@ -83,14 +83,12 @@ func (d *draft) finish() (*Result, error) {
 	if err := d.reserve(float64(d.Nodes), float64(len(d.Ends)/2)); err != nil {
 		return nil, err
 	}
+	d.BothWays = d.direction == bothWays
 	g, err := d.Graph()
 	if err != nil {
 		return nil, err
 	}
 	cleanup := g.Cleanup()
-	if d.direction == bothWays && !d.Directed {
-		cleanup.MergedEdges -= g.Edges() - cleanup.OneWayEdges
-	}
 	d.noteCount("merged %s", cleanup.MergedEdges, "repeated or opposite edge")
 	d.noteCount("dropped %s", cleanup.DroppedLoops, "loop")
 	// A list that gives every edge once is just the usual way to write an undirected graph.
