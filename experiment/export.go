@@ -1,0 +1,81 @@
+package experiment
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gossipcalc/gossipcalc/internal/matrixfile"
+	"github.com/gossipcalc/gossipcalc/topologies"
+	"github.com/gossipcalc/gossipcalc/topologies/graphio"
+)
+
+// An Exported tells what Export wrote.
+type Exported struct {
+	Description
+	File    string `json:"file"`
+	Content string `json:"content"` // "matrix" or "graph"
+}
+
+// Export writes a network's W as .mtx, .npy, .npz or .csv, or its graph as
+// .edges, .graphml or .dot, by the extension of the path. It writes all or nothing.
+func Export(network *Network, path string, options Options) (*Exported, error) {
+	if err := CheckExport(path); err != nil {
+		return nil, err
+	}
+	g, err := network.Topology()
+	if err != nil {
+		return nil, err
+	}
+	exported := &Exported{Description: network.withNotes(), File: path, Content: "graph"}
+	extension := strings.ToLower(filepath.Ext(path))
+	if !slices.Contains(matrixfile.Extensions(), extension) {
+		return exported, graphio.Write(path, g)
+	}
+	w, err := network.CSR()
+	if err != nil {
+		return nil, err
+	}
+	m := &matrixfile.Matrix{Size: g.Nodes(), Offsets: make([]int32, 1, g.Nodes()+1), Names: ownNames(g)}
+	for row := range m.Size {
+		w.DoRowNonZero(row, func(_, column int, value float64) {
+			if value != 0 {
+				m.Columns, m.Values = append(m.Columns, int32(column)), append(m.Values, value)
+			}
+		})
+		m.Offsets = append(m.Offsets, int32(len(m.Columns)))
+	}
+	if exported.Content = "matrix"; m.Names != nil && extension != ".csv" {
+		exported.Notes = append(exported.Notes, fmt.Sprintf("%s has no place for names: its rows are the nodes in the order of an export to .graphml or .csv, from %q", extension, m.Names[0]))
+	}
+	return exported, matrixfile.Write(path, m, options.MaxMemory)
+}
+
+// CheckExport returns an error if Export knows no format for the path.
+func CheckExport(path string) error {
+	extensions := matrixfile.Extensions()
+	for _, format := range graphio.Formats() {
+		if format.Writable {
+			extensions = append(extensions, format.Extensions...)
+		}
+	}
+	if !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
+		return fmt.Errorf("%s: W is exported as .mtx, .npy, .npz or .csv, and the graph as .edges, .graphml or .dot", path)
+	}
+	return nil
+}
+
+// ownNames returns the names of the nodes, or nil if they are just their numbers.
+func ownNames(g *topologies.Graph) []string {
+	names, numbered := make([]string, g.Nodes()), true
+	for node := range names {
+		names[node] = g.Name(node)
+		numbered = numbered && names[node] == strconv.Itoa(node)
+	}
+	if numbered {
+		return nil
+	}
+	return names
+}
