@@ -1,0 +1,86 @@
+package finitesum
+
+import (
+	"math"
+
+	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/algorithms/internal/rowwise"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/pairs"
+)
+
+// An iterate is the state that all the methods share: θ and the mean ḡ of the
+// stored gradients. Outside the drawn row, each of their steps is
+//
+//	θ ← θ − step·(λθ + ḡ),
+//
+// so θ is kept as scale·u − drift·ḡ, and such a step changes only two numbers.
+type iterate struct {
+	*Sum
+	vectors      pairs.Vector // u and ḡ
+	scale, drift float64
+	queue        *rowwise.Queue
+	gradients    int
+	theta        []float64 // scratch for State
+}
+
+// newIterate starts at θ = 0, with a mean gradient that is 0 if nil.
+func (s *Sum) newIterate(meanGradient []float64, queue *rowwise.Queue) iterate {
+	x := iterate{Sum: s, vectors: memory.Make[float64](2 * s.p.Features()), scale: 1, queue: queue}
+	x.vectors.SetSecond(meanGradient)
+	return x
+}
+
+func (x *iterate) weights() pairs.Pair { return pairs.Pair{First: x.scale, Second: -x.drift} }
+
+// margin returns the product of a row with θ.
+func (x *iterate) margin(columns []int32, values []float64) float64 {
+	return x.weights().Dot(x.vectors.Dots(columns, values))
+}
+
+// descend takes the step θ ← θ − step·(λθ + ḡ). It derives the larger of scale
+// and λ·drift from the smaller, since their sum must stay 1 to the last digit:
+// any error in it would act as another λ, and move the limit.
+func (x *iterate) descend(step float64) {
+	lambda := x.p.Lambda
+	if x.scale > 0.5 {
+		x.drift += step * x.scale
+		x.scale = 1 - lambda*x.drift
+	} else {
+		x.scale -= step * lambda * x.scale
+		x.drift = (1 - x.scale) / lambda
+	}
+	if math.Abs(x.scale) < 1e-100 {
+		x.collapse()
+	}
+}
+
+// collapse makes u equal to θ.
+func (x *iterate) collapse() {
+	x.vectors.Collapse(x.weights())
+	x.scale, x.drift = 1, 0
+}
+
+// add adds multiples of a row to θ and to ḡ, given per unit of a change that is known last.
+func (x *iterate) add(columns []int32, values []float64, toTheta, toMean, change float64) {
+	x.vectors.Add(columns, values, pairs.Pair{First: (toTheta + x.drift*toMean) / x.scale, Second: toMean}.Times(change))
+}
+
+func (x *iterate) Error() float64 {
+	return math.Sqrt(x.vectors.SquaredDistance(x.weights(), x.p.Optimum) / x.Theory.SquaredOptimum)
+}
+
+func (x *iterate) State() []float64 {
+	if x.theta == nil {
+		x.theta = make([]float64, x.p.Features())
+	}
+	x.vectors.Blend(x.theta, x.weights())
+	return x.theta
+}
+
+func (x *iterate) Cost() algorithms.Cost { return algorithms.Cost{Gradients: float64(x.gradients)} }
+
+func (x *iterate) ErrorCost() float64 { return rowwise.ErrorCost(x.p.Data) }
+
+// LongestWait allows for weighted draws, which halve the odds of some rows.
+func (x *iterate) LongestWait() float64 { return 2 * x.Theory.Rows }

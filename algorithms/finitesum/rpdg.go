@@ -1,0 +1,74 @@
+package finitesum
+
+import (
+	"math/rand/v2"
+
+	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/algorithms/internal/rowwise"
+	"github.com/gossipcalc/gossipcalc/bounds"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/random"
+)
+
+// RPDG starts the randomised primal-dual gradient method of Lan and Zhou
+// (arXiv:1507.02000). Each row keeps a margin u_j, at first 0, and ḡ is the mean
+// of loss′(u_j)·x_j. With row j drawn with probability p_j,
+//
+//	u_j ← (x_j·(θ + α(θ − θ_previous)) + τ·u_j)/(1 + τ)
+//	θ ← (ηθ − ḡ − D·x_j/(N·p_j))/(η + λ),
+//
+// where D is the change in loss′(u_j), which ḡ takes in only afterwards.
+func (s *Sum) RPDG(parameters bounds.RPDG, source *rand.Rand) algorithms.Method {
+	m := &rpdg{parameters: parameters, margins: memory.Make[float64](s.p.Rows())}
+	draw := s.uniform
+	if parameters.Weighted {
+		m.slant = s.p.Loss.MaxCurvature() / (2 * s.Theory.MeanRow)
+		draw = s.weighted
+	}
+	m.iterate = s.newIterate(s.atZero, rowwise.NewQueue(s.p.Data, draw, source, m.margins, s.p.SquaredNorms))
+	return m
+}
+
+// weighted draws half of the rows uniformly, and half by their squared norms.
+func (s *Sum) weighted(dst []int32, source *rand.PCG) {
+	table := s.weightedTable()
+	for k := range dst {
+		dst[k] = int32(table.Pick(source.Uint64()))
+	}
+}
+
+func (s *Sum) newWeightedTable() random.Alias {
+	odds := make([]float64, s.p.Rows())
+	for j, squares := range s.p.SquaredNorms {
+		odds[j] = s.Theory.MeanRow + s.p.Loss.MaxCurvature()*squares
+	}
+	return random.NewAlias(odds)
+}
+
+type rpdg struct {
+	iterate
+	parameters bounds.RPDG
+	slant      float64 // weighted draws have N·p_j = 1/2 + slant·‖x_j‖²
+	margins    []float64
+	// The next row's product with the previous θ. Taking it a step early spares keeping that θ.
+	earlier float64
+}
+
+func (m *rpdg) Advance(iterations int) {
+	data, loss, tau := m.p.Data, m.p.Loss, m.parameters.Tau
+	step, alpha, toMean := 1/(m.parameters.Eta+m.p.Lambda), 1-m.parameters.Rate, 1/m.Theory.Rows
+	for range iterations {
+		j := m.queue.Next()
+		columns, values := data.Row(j)
+		margin, old := m.margin(columns, values), m.margins[j]
+		m.margins[j] = old + (margin+alpha*(margin-m.earlier)-old)/(1+tau)
+		m.earlier = m.margin(data.Row(m.queue.Peek()))
+		rowStep := step
+		if m.parameters.Weighted {
+			rowStep /= 0.5 + m.slant*m.p.SquaredNorms[j]
+		}
+		m.descend(step)
+		m.add(columns, values, -rowStep, toMean, rowwise.Slope(loss, data.Labels[j], m.margins[j])-rowwise.Slope(loss, data.Labels[j], old))
+	}
+	m.gradients += iterations
+}

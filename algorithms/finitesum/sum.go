@@ -1,0 +1,71 @@
+// Package finitesum minimises a sum of losses on one machine, one row a step:
+// SGD, the variance-reduced SAG, SAGA and SVRG, and the accelerated RPDG and
+// Point-SAGA. Rows are drawn with replacement, and every method starts at 0.
+//
+// A step takes time in proportion to the row's non-zero entries. A row's loss
+// gradient is a scalar times the row, so a table holds one number for each row.
+package finitesum
+
+import (
+	"math/rand/v2"
+	"sync"
+
+	"github.com/gossipcalc/gossipcalc/algorithms/internal/rowwise"
+	"github.com/gossipcalc/gossipcalc/algorithms/problem"
+	"github.com/gossipcalc/gossipcalc/bounds"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/random"
+	"gonum.org/v1/gonum/floats"
+)
+
+// A Sum is a problem with all its rows on one machine. Its methods start runs,
+// which share it. It is safe for concurrent use.
+type Sum struct {
+	// Theory gives each method's default step and its guarantee.
+	Theory bounds.FiniteSum
+
+	p             *problem.Problem
+	atZero        []float64 // ∇g(0)
+	weightedTable func() random.Alias
+}
+
+// New returns the sum of a problem that has data. It ignores how the rows are split.
+func New(p *problem.Problem) (*Sum, error) {
+	if err := rowwise.Check(p); err != nil {
+		return nil, err
+	}
+	s := &Sum{p: p, atZero: make([]float64, p.Features())}
+	p.Mean().Gradient(s.atZero, make([]float64, p.Features()))
+	n, c := float64(p.Rows()), p.Loss.MaxCurvature()
+	t := bounds.FiniteSum{
+		Rows: n, Lambda: p.Lambda, Mu: p.Global.Mu, L: p.Global.L,
+		MaxRow: c * floats.Max(p.SquaredNorms), MeanRow: c * floats.Sum(p.SquaredNorms) / n,
+		SquaredOptimum: floats.Dot(p.Optimum, p.Optimum), Drop: p.Drop,
+	}
+	for j, slope := range rowwise.OptimalSlopes(p) {
+		change := p.Loss.Slope(p.Data.Labels[j], 0) - slope
+		t.Staleness += change * change * p.SquaredNorms[j] / n
+		t.Noise += slope * slope * p.SquaredNorms[j] / n
+	}
+	// The loss gradients have the mean −λθ*, so adding the regulariser centres them.
+	t.Noise = max(0, t.Noise-p.Lambda*p.Lambda*t.SquaredOptimum)
+	s.Theory, s.weightedTable = t, sync.OnceValue(s.newWeightedTable)
+	return s, nil
+}
+
+// Bytes returns the most memory that one run of any method takes.
+func (s *Sum) Bytes() float64 { return 8 * float64(s.p.Rows()+5*s.p.Features()) }
+
+func (s *Sum) uniform(dst []int32, source *rand.PCG) {
+	for k := range dst {
+		dst[k] = int32(rowwise.Below(s.p.Rows(), source))
+	}
+}
+
+func (s *Sum) slopesAtZero() []float64 {
+	table := memory.Make[float64](s.p.Rows())
+	for j, label := range s.p.Data.Labels {
+		table[j] = s.p.Loss.Slope(label, 0)
+	}
+	return table
+}

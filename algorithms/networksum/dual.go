@@ -1,0 +1,118 @@
+package networksum
+
+import (
+	"github.com/gossipcalc/gossipcalc/algorithms/internal/rowwise"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/pairs"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
+	"gonum.org/v1/gonum/floats"
+)
+
+// A dual is the state of ADFS: a point, made of a vector θ for each node and a
+// slope b for each row, and its momentum copy (V, v). Every iteration first mixes
+//
+//	(point, momentum) ← (point + ρ·momentum, momentum + ρ·point)/(1 + ρ),
+//
+// which keeps their sum and shrinks their difference. So they are stored as
+// P ∓ scale·Q, and mixing changes only the scale.
+type dual struct {
+	*Sum
+	centres   pairs.Vector // P and Q, node by node
+	stride    int
+	leaves    pairs.Vector // and row by row
+	shares    []float64    // how much of a row's step on the momentum the point takes
+	shrink    float64
+	scale     float64
+	curvature float64 // the greatest of the loss
+	reaction  float64 // of a centre to a unit change of a slope
+	theta     []float64
+	squares   []float64
+	blend     func(lo, hi int) // bound once, so that a gossip allocates nothing
+}
+
+func (s *Sum) newDual(rho float64, shares []float64) *dual {
+	const cacheLine = 8 // numbers; threads work on neighbouring nodes
+	d := &dual{
+		Sum: s, stride: parallel.Chunks(2*s.p.Features(), cacheLine) * cacheLine, leaves: memory.Make[float64](2 * s.p.Rows()),
+		shares: shares, shrink: (1 - rho) / (1 + rho), scale: 1,
+		curvature: s.p.Loss.MaxCurvature(), reaction: -s.weight / s.p.Lambda, squares: make([]float64, s.p.Nodes()),
+	}
+	d.centres, d.blend = memory.Make[float64](s.p.Nodes()*d.stride), d.blendCentres
+	return d
+}
+
+// centre returns the vectors at one position. Each form has its own order of the nodes.
+func (d *dual) centre(position int) pairs.Vector {
+	return d.centres[position*d.stride:][:2*d.p.Features()]
+}
+
+// point returns the weights that give the point from P and Q.
+func point(scale float64) pairs.Pair { return pairs.Pair{First: 1, Second: -scale} }
+
+// change returns what P and Q gain when the point and the momentum gain so much.
+func change(scale, point, momentum float64) pairs.Pair {
+	return pairs.Pair{First: (momentum + point) / 2, Second: (momentum - point) / (2 * scale)}
+}
+
+// rescale keeps the scale far from underflow. A power of two changes no digit, so it may come at any time.
+func (d *dual) rescale() {
+	const small = 0x1p-200
+	for d.scale < small {
+		d.centres.ScaleSecond(small)
+		d.leaves.ScaleSecond(small)
+		d.scale /= small
+	}
+}
+
+// localStep takes a proximal step on row j's slope, and moves its centre so that
+// λΣθ + (n/N)Σb·x stays 0.
+func (d *dual) localStep(centre pairs.Vector, j int, scale float64) {
+	columns, values := d.p.Data.Row(j)
+	leaf, share := d.leaves[2*j:2*j+2], d.shares[j]
+	slope, momentum := leaf[0]-scale*leaf[1], leaf[0]+scale*leaf[1]
+	h, unit := 2*share, change(scale, share, 1)
+	margin := point(scale).Dot(centre.Dots(columns, values))
+	target := momentum - h*slope + h*d.curvature*margin
+	delta := rowwise.Prox(d.p.Loss, d.p.Data.Labels[j], h*d.curvature, 1-h, target, margin) - momentum
+	centre.Add(columns, values, unit.Times(d.reaction).Times(delta))
+	leaf[0] += delta * unit.First
+	leaf[1] += delta * unit.Second
+}
+
+// eachCentre spreads a pass over the nodes' vectors on all cores, if it is long enough.
+func (s *Sum) eachCentre(body func(lo, hi int)) {
+	const entries = 1 << 14
+	if grain := max(1, entries/s.p.Features()); grain < s.p.Nodes() {
+		parallel.Ranges(s.p.Nodes(), grain, body)
+	} else {
+		body(0, s.p.Nodes())
+	}
+}
+
+func (d *dual) Error() float64 {
+	d.eachCentre(func(lo, hi int) {
+		for position := lo; position < hi; position++ {
+			d.squares[position] = d.centre(position).SquaredDistance(point(d.scale), d.p.Optimum)
+		}
+	})
+	return d.relativeError(floats.Sum(d.squares))
+}
+
+func (d *dual) State() []float64 {
+	if d.theta == nil {
+		d.theta = memory.Make[float64](d.p.Nodes() * d.p.Features())
+	}
+	d.eachCentre(d.blend)
+	return d.theta
+}
+
+func (d *dual) blendCentres(lo, hi int) {
+	for position := lo; position < hi; position++ {
+		d.centre(position).Blend(d.row(d.theta, position), point(d.scale))
+	}
+}
+
+// row returns one node's part of a state.
+func (s *Sum) row(state []float64, position int) []float64 {
+	return state[position*s.p.Features():][:s.p.Features()]
+}

@@ -1,0 +1,100 @@
+package networksum
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/algorithms/internal/rowwise"
+	"github.com/gossipcalc/gossipcalc/bounds"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/rows"
+	"github.com/gossipcalc/gossipcalc/matrix"
+	"gonum.org/v1/gonum/floats"
+)
+
+// DVR sets up the dual-free method of Hendrikx, Bach and Massoulié (NeurIPS
+// 2020), which has no momentum and needs only gradients. A gossip is
+// Θ ← Θ − MΘ/hi, with M as for Synchronous. Each row keeps a margin z, at first
+// 0, and a local step on a row drawn with probability p is
+//
+//	z ← z + 2(ρ/p)(x·θ − z),   θ ← θ − (n/N)·D·x/λ,
+//
+// where D is the change in loss′(z). That ties θ to the margins, so a node starts at −∇f(0)/λ.
+func (s *Sum) DVR(degree int) *Lockstep {
+	l := s.newLockstep(degree, func(condition float64) float64 { return condition })
+	start := s.gradientsAtZero()
+	floats.Scale(-1/s.p.Lambda, start)
+	l.guarantee = func(energy float64) bounds.MeanSquare {
+		return s.Theory.DVR(l.Rho, energy, l.leastOdds(), floats.Dot(start, start))
+	}
+	l.start = func(source *rand.Rand) algorithms.Method {
+		m := &dvr{plain: plain{s, slices.Clone(start)}, next: memory.Make[float64](len(start)), margins: memory.Make[float64](s.p.Rows())}
+		m.turns = l.newTurns(m.localSteps, source, m.margins, l.shares)
+		return m
+	}
+	return l
+}
+
+// gradientsAtZero returns each node's ∇f(0), in the operator's order.
+func (s *Sum) gradientsAtZero() []float64 {
+	gradients, zero := memory.Make[float64](s.p.Nodes()*s.p.Features()), make([]float64, s.p.Features())
+	s.p.EachNode(func(position int) { s.p.Node(s.nodeAt(position)).Gradient(s.row(gradients, position), zero) })
+	return gradients
+}
+
+// plain is a state that is stored as it is, in the operator's order.
+type plain struct {
+	*Sum
+	theta []float64
+}
+
+func (x *plain) State() []float64 { return x.theta }
+
+func (x *plain) Error() float64 {
+	squares := 0.0
+	for theta := range slices.Chunk(x.theta, x.p.Features()) {
+		squares += rows.SquaredDistance(theta, x.p.Optimum)
+	}
+	return x.relativeError(squares)
+}
+
+// margin returns the product of row j with v.
+func (s *Sum) margin(j int, v []float64) float64 {
+	var product [1]float64
+	s.p.Data.Dots(product[:], j, v)
+	return product[0]
+}
+
+// addRow adds a multiple of row j to dst.
+func (s *Sum) addRow(dst []float64, j int, factor float64) {
+	s.p.Data.Accumulate(dst, j, []float64{factor})
+}
+
+type dvr struct {
+	plain
+	*turns
+	next, margins []float64
+}
+
+func (m *dvr) Advance(iterations int) {
+	for iterations > 0 {
+		taken := m.take(iterations)
+		if iterations -= max(taken, 1); taken == 0 {
+			m.operator.Relax(m.next, m.theta, m.theta, matrix.Coefficients{Keep: 1, Step: 1 / m.form.Spectrum.Hi})
+			m.theta, m.next = m.next, m.theta
+		}
+	}
+}
+
+func (m *dvr) localSteps(g *group) {
+	loss, reaction := m.p.Loss, -m.weight/m.p.Lambda
+	for range m.stretch {
+		for position := g.lo; position < g.hi; position++ {
+			j, theta := g.queue.Next(), m.row(m.theta, position)
+			label, old := m.p.Data.Labels[j], m.margins[j]
+			m.margins[j] += 2 * m.form.shares[j] * (m.margin(j, theta) - old)
+			m.addRow(theta, j, reaction*(rowwise.Slope(loss, label, m.margins[j])-rowwise.Slope(loss, label, old)))
+		}
+	}
+}

@@ -1,0 +1,158 @@
+package networksum
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/algorithms/internal/rowwise"
+	"github.com/gossipcalc/gossipcalc/bounds"
+	"github.com/gossipcalc/gossipcalc/internal/pairs"
+	"github.com/gossipcalc/gossipcalc/internal/random"
+	"github.com/gossipcalc/gossipcalc/spectral"
+	"gonum.org/v1/gonum/floats"
+)
+
+// EdgeWise is ADFS as Hendrikx, Bach and Massoulié state it (NeurIPS 2019): an
+// iteration is a local step of one node or a gossip on one edge. Nodes follow a
+// shared schedule and wait only for their partner, so each has its own clock.
+type EdgeWise struct {
+	Rho    float64 // the rate of the guarantee
+	Gossip float64 // the probability that an iteration is a gossip
+
+	sum    *Sum
+	table  random.Alias // of the rows and then the edges
+	shares []float64
+	links  []link
+	loads  []bounds.Load
+	rarest float64 // probability
+}
+
+type link struct {
+	from, to     int32
+	probability  float64
+	momentumStep float64
+}
+
+// EdgeWise sets up edge-wise ADFS, which needs a positive weight on every edge.
+func (s *Sum) EdgeWise() (*EdgeWise, error) {
+	e := &EdgeWise{sum: s, loads: make([]bounds.Load, s.p.Nodes())}
+	var weights []float64
+	for node := range s.w.Nodes() {
+		neighbors, row := s.w.Row(node)
+		for k, neighbor := range neighbors {
+			if row[k] <= 0 {
+				return nil, fmt.Errorf("it draws edges by their weights, and one is %g; the synchronous form takes any weights", row[k])
+			} else if int(neighbor) > node {
+				e.links, weights = append(e.links, link{from: int32(node), to: neighbor}), append(weights, row[k])
+			}
+		}
+	}
+	resistances, err := spectral.Resistances(s.w, s.spectrum.Lo)
+	if err != nil {
+		return nil, err
+	}
+	odds, totals := s.leafOdds(math.Sqrt, len(e.links))
+	for k, resistance := range resistances {
+		odds = append(odds, 2*math.Sqrt(s.Theory.KappaBatch*weights[k]*resistance/s.spectrum.Lo))
+	}
+	e.Rho, e.table = 1/floats.SumCompensated(odds), random.NewAlias(odds)
+	e.rarest = e.Rho * floats.Min(odds)
+	for k, edgeOdds := range odds[s.p.Rows():] {
+		l := &e.links[k]
+		l.probability, l.momentumStep = e.Rho*edgeOdds, edgeOdds/(2*resistances[k])
+		e.Gossip += l.probability
+		e.loads[l.from].Exchange += l.probability
+		e.loads[l.to].Exchange += l.probability
+	}
+	for node, total := range totals {
+		e.loads[node].Local = e.Rho * total
+	}
+	e.shares = odds[:s.p.Rows()]
+	for j, leafOdds := range e.shares {
+		e.shares[j] = 1 / leafOdds
+	}
+	return e, nil
+}
+
+// Guarantee returns the bound on the error.
+func (e *EdgeWise) Guarantee() bounds.MeanSquare {
+	return e.sum.Theory.ADFS(e.Rho, e.sum.spectrum.Lo*e.sum.setting.Instance().Energy)
+}
+
+// TimeBound bounds the mean idealised time of so many iterations.
+func (e *EdgeWise) TimeBound(iterations, tau float64) float64 {
+	return bounds.ClockTime(e.loads, iterations, tau)
+}
+
+// Time estimates the idealised time of so many iterations, by running the clocks
+// alone on a schedule of its own. A long schedule is cut short and scaled up.
+func (e *EdgeWise) Time(iterations, tau float64) float64 {
+	nodes := len(e.loads)
+	odds := make([]float64, nodes, nodes+len(e.links))
+	for node, load := range e.loads {
+		odds[node] = load.Local
+	}
+	for _, l := range e.links {
+		odds = append(odds, l.probability)
+	}
+	table, source, clocks := random.NewAlias(odds), random.New(1, "clocks", 0), algorithms.NewClocks(nodes, tau)
+	length := max(1, min(iterations, max(1e6, 1e4*float64(nodes)), 3e7))
+	for range int(length) {
+		if drawn := table.Pick(source.Uint64()); drawn < nodes {
+			clocks.Work(drawn, 1)
+		} else {
+			clocks.Exchange(int(e.links[drawn-nodes].from), int(e.links[drawn-nodes].to))
+		}
+	}
+	return clocks.Clock() * iterations / length
+}
+
+// Bytes returns the memory that one run takes.
+func (e *EdgeWise) Bytes() float64 { return e.sum.bytes(2, 3) }
+
+// Start starts a run in which a gossip takes the time tau.
+func (e *EdgeWise) Start(tau float64, source *rand.Rand) algorithms.Method {
+	m := &edgeWise{form: e, dual: e.sum.newDual(e.Rho, e.shares), Clocks: algorithms.NewClocks(len(e.loads), tau)}
+	m.queue = rowwise.NewQueue(m.p.Data, func(dst []int32, source *rand.PCG) {
+		for k := range dst {
+			dst[k] = int32(e.table.Pick(source.Uint64()))
+		}
+	}, source, m.leaves, m.shares)
+	return m
+}
+
+type edgeWise struct {
+	*dual
+	*algorithms.Clocks
+	form  *EdgeWise
+	queue *rowwise.Queue
+}
+
+func (m *edgeWise) Advance(iterations int) {
+	rows := m.p.Rows()
+	size, larger := rows/m.p.Nodes(), rows%m.p.Nodes()
+	for range iterations {
+		m.scale *= m.shrink
+		m.rescale()
+		if drawn := m.queue.Next(); drawn < rows {
+			node := max(drawn/(size+1), (drawn-larger)/size) // the inverse of Problem.Block
+			m.localStep(m.centre(node), drawn, m.scale)
+			m.Work(node, 1)
+		} else {
+			l := m.form.links[drawn-rows]
+			pairs.Exchange(m.centre(int(l.from)), m.centre(int(l.to)), point(m.scale), change(m.scale, 0.5, l.momentumStep))
+			m.Exchange(int(l.from), int(l.to))
+		}
+	}
+}
+
+func (m *edgeWise) Cost() algorithms.Cost {
+	work, rounds, messages := m.Busiest()
+	return algorithms.Cost{Gradients: work, Rounds: rounds, Messages: messages}
+}
+
+func (m *edgeWise) ErrorCost() float64 { return m.Theory.Nodes * rowwise.ErrorCost(m.p.Data) }
+
+func (m *edgeWise) LongestWait() float64 { return 1 / m.form.rarest }

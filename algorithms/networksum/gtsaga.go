@@ -1,0 +1,91 @@
+package networksum
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/algorithms/internal/rowwise"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/rows"
+	"github.com/gossipcalc/gossipcalc/matrix"
+)
+
+// GTSAGABytes returns the memory that one run of GT-SAGA takes.
+func (s *Sum) GTSAGABytes() float64 { return s.bytes(1, 4) }
+
+// GTSAGA starts the method of Xin, Khan and Kar, which tracks the mean of the
+// nodes' SAGA estimates G of their gradients:
+//
+//	Θ ← WΘ − step·Y,   Y ← WY + G_new − G_old,
+//
+// from Θ = 0 and Y = G = the gradients there. An iteration is one row for each
+// node and two rounds. It touches every feature, however sparse the rows are.
+func (s *Sum) GTSAGA(step float64, source *rand.Rand) algorithms.Method {
+	size := s.p.Nodes() * s.p.Features()
+	m := &gtSAGA{
+		plain: plain{s, memory.Make[float64](size)}, step: step, tracker: s.gradientsAtZero(),
+		next: memory.Make[float64](size), table: memory.Make[float64](s.p.Rows()), sizes: make([]int, s.p.Nodes()),
+	}
+	m.base = slices.Clone(m.tracker)
+	for j, label := range s.p.Data.Labels {
+		m.table[j] = s.p.Loss.Slope(label, 0)
+	}
+	rowsOf := func(node int) int {
+		lo, hi := s.p.Block(node)
+		return hi - lo
+	}
+	for position := range m.sizes {
+		m.sizes[position] = rowsOf(s.nodeAt(position))
+	}
+	m.crew = s.newCrew(m.localSteps, func(node int, source *rand.PCG) int { return rowwise.Below(rowsOf(node), source) }, source, m.table)
+	return m
+}
+
+type gtSAGA struct {
+	plain
+	step    float64
+	tracker []float64 // Y
+	// Y − G plus the mean of the node's table. Only differences between
+	// neighbours and changes of the table move it, so rounding does not build up.
+	base        []float64
+	next, table []float64
+	sizes       []int // the rows at each position
+	crew        *crew
+	iterations  int
+}
+
+func (m *gtSAGA) Advance(iterations int) {
+	laplacian := m.w.Laplacian()
+	for range iterations {
+		laplacian.Relax(m.next, m.theta, m.theta, matrix.Coefficients{Keep: 1, Step: 1})
+		rows.Combine(m.theta, 1, m.next, -m.step, m.tracker)
+		laplacian.Relax(m.next, m.tracker, m.tracker, matrix.Coefficients{Step: 1})
+		m.crew.run(m.p.Nodes() + len(m.theta)/64)
+	}
+	m.iterations += iterations
+}
+
+func (m *gtSAGA) localSteps(g *group) {
+	lo, hi := g.lo*m.p.Features(), g.hi*m.p.Features()
+	rows.Combine(m.base[lo:hi], 1, m.base[lo:hi], 1, m.next[lo:hi])
+	rows.Combine(m.tracker[lo:hi], 1, m.base[lo:hi], m.p.Lambda, m.theta[lo:hi])
+	for position := g.lo; position < g.hi; position++ {
+		j := g.queue.Next()
+		slope := rowwise.Slope(m.p.Loss, m.p.Data.Labels[j], m.margin(j, m.row(m.theta, position)))
+		change := m.weight * (slope - m.table[j])
+		m.addRow(m.row(m.tracker, position), j, change*float64(m.sizes[position]))
+		m.addRow(m.row(m.base, position), j, change)
+		m.table[j] = slope
+	}
+}
+
+func (m *gtSAGA) Cost() algorithms.Cost {
+	t := float64(m.iterations)
+	if _, messages := m.w.Laplacian().Traffic(); messages > 0 {
+		return algorithms.Cost{Gradients: t, Rounds: 2 * t, Messages: 2 * t * float64(messages)}
+	}
+	return algorithms.Cost{Gradients: t}
+}
+
+func (m *gtSAGA) LongestWait() float64 { return m.Theory.MaxRows }

@@ -1,0 +1,210 @@
+package networksum
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/algorithms/internal/rowwise"
+	"github.com/gossipcalc/gossipcalc/bounds"
+	"github.com/gossipcalc/gossipcalc/chebyshev"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
+	"github.com/gossipcalc/gossipcalc/internal/random"
+	"github.com/gossipcalc/gossipcalc/matrix"
+	"gonum.org/v1/gonum/floats"
+)
+
+// A Lockstep is a method in whose iterations either all nodes gossip, or each
+// takes a step on a row of its own drawing.
+type Lockstep struct {
+	Rho      float64            // the rate of the guarantee
+	Gossip   float64            // the probability that an iteration is a gossip
+	Degree   int                // the rounds of one gossip
+	Spectrum chebyshev.Interval // of the gossip operator
+
+	sum    *Sum
+	tables []random.Alias // of each node's rows
+	shares []float64      // ρ over each row's probability
+
+	guarantee func(energy float64) bounds.MeanSquare
+	start     func(*rand.Rand) algorithms.Method
+}
+
+// ChebyshevDegree returns the rounds that bring the ratio of the ends of the spectrum to 4 or less.
+func (s *Sum) ChebyshevDegree() int { return int(math.Sqrt(s.spectrum.Hi/s.spectrum.Lo) + 1e-9) }
+
+// newLockstep balances the rates of the local steps and of the gossip. Each
+// edge's odds are a function of its condition number.
+func (s *Sum) newLockstep(degree int, oddsOf func(condition float64) float64) *Lockstep {
+	l := &Lockstep{sum: s, Degree: degree, Spectrum: s.spectrum, tables: make([]random.Alias, s.p.Nodes())}
+	if degree > 1 {
+		l.Spectrum = s.spectrum.Accelerated(float64(degree))
+	}
+	odds, totals := s.leafOdds(oddsOf, 0)
+	local, gossip := floats.Max(totals), 0.0
+	if s.p.Nodes() > 1 {
+		gossip = oddsOf(2 * s.Theory.KappaBatch * l.Spectrum.Hi / l.Spectrum.Lo)
+	}
+	l.Rho, l.Gossip, l.shares = 1/(local+gossip), gossip/(local+gossip), odds
+	s.p.EachNode(func(node int) {
+		lo, hi := s.p.Block(node)
+		l.tables[node] = random.NewAlias(odds[lo:hi])
+		for j := lo; j < hi; j++ {
+			l.shares[j] = totals[node] / (local * odds[j])
+		}
+	})
+	return l
+}
+
+func (l *Lockstep) operator() matrix.Operator {
+	if l.Degree > 1 {
+		return chebyshev.NewOperator(l.sum.w.Laplacian(), l.sum.spectrum, l.Degree)
+	}
+	return l.sum.w.Laplacian()
+}
+
+// leastOdds returns the least probability of any kind of step, over ρ.
+func (l *Lockstep) leastOdds() float64 {
+	least := 1 / floats.Max(l.shares)
+	if l.Gossip > 0 {
+		return min(least, l.Gossip/l.Rho)
+	}
+	return least
+}
+
+// Guarantee returns the bound on the error. If the context ends, it is a looser one.
+func (l *Lockstep) Guarantee(ctx context.Context) bounds.MeanSquare {
+	energy := l.sum.setting.Instance().Energy
+	if l.Degree > 1 {
+		energy = l.sum.setting.Energy(ctx, l.operator(), l.Spectrum)
+	}
+	return l.guarantee(l.Spectrum.Lo * energy)
+}
+
+// Time returns the mean idealised time of so many iterations, if a round takes tau.
+func (l *Lockstep) Time(iterations, tau float64) float64 {
+	return iterations * (1 - l.Gossip + l.Gossip*float64(l.Degree)*tau)
+}
+
+// Bytes returns the most memory that one run takes.
+func (l *Lockstep) Bytes() float64 {
+	if l.Degree > 1 {
+		return l.sum.bytes(2, 6)
+	}
+	return l.sum.bytes(2, 4)
+}
+
+// Start starts a run.
+func (l *Lockstep) Start(source *rand.Rand) algorithms.Method { return l.start(source) }
+
+// A crew is the nodes in groups, each of which is one thread's work with its own draws.
+type crew struct {
+	groups []group
+	work   func(g *group)
+	body   func(index int)
+}
+
+// A group holds the positions lo to hi−1 of the operator's order. Its queue has a row for each in turn.
+type group struct {
+	lo, hi int
+	queue  *rowwise.Queue
+}
+
+func (s *Sum) groups() int { return min(max(s.p.Nodes()/4, 2), s.p.Nodes(), 64) }
+
+// nodeAt returns the node at a position of the operator's order.
+func (s *Sum) nodeAt(position int) int {
+	if order := s.w.Laplacian().Order(); order != nil {
+		return int(order[position])
+	}
+	return position
+}
+
+// newCrew takes a function that draws among a node's rows, and the tables to prefetch.
+func (s *Sum) newCrew(work func(*group), pick func(node int, source *rand.PCG) int, source *rand.Rand, tables ...[]float64) *crew {
+	c := &crew{groups: make([]group, s.groups()), work: work}
+	c.body = func(index int) { work(&c.groups[index]) }
+	for k := range c.groups {
+		lo, hi := k*s.p.Nodes()/len(c.groups), (k+1)*s.p.Nodes()/len(c.groups)
+		nodes, firsts, turn := make([]int, hi-lo), make([]int, hi-lo), 0
+		for i := range nodes {
+			nodes[i] = s.nodeAt(lo + i)
+			firsts[i], _ = s.p.Block(nodes[i])
+		}
+		draw := func(dst []int32, source *rand.PCG) {
+			i := turn
+			for k := range dst {
+				dst[k] = int32(firsts[i] + pick(nodes[i], source))
+				if i++; i == len(nodes) {
+					i = 0
+				}
+			}
+			turn = i
+		}
+		c.groups[k] = group{lo, hi, rowwise.NewQueue(s.p.Data, draw, source, tables...)}
+	}
+	return c
+}
+
+// run lets every group work, on all cores if the rows that they step on in all are worth it.
+func (c *crew) run(steps int) {
+	const worthThreads = 64
+	if steps >= worthThreads {
+		parallel.For(len(c.groups), c.body)
+		return
+	}
+	for k := range c.groups {
+		c.work(&c.groups[k])
+	}
+}
+
+// A turns is the schedule of one run of a Lockstep.
+type turns struct {
+	form     *Lockstep
+	operator matrix.Operator
+	crew     *crew
+	wait     func() int
+	left     int // local steps before the next gossip
+	stretch  int // local steps that the crew is to take at once
+
+	locals, gossips int
+}
+
+// maxStretch keeps the scale of ADFS clear of underflow between two rescalings.
+const maxStretch = 64
+
+func (l *Lockstep) newTurns(work func(*group), source *rand.Rand, tables ...[]float64) *turns {
+	coins := rand.New(rand.NewPCG(source.Uint64(), source.Uint64()))
+	pick := func(node int, source *rand.PCG) int { return l.tables[node].Pick(source.Uint64()) }
+	t := &turns{form: l, operator: l.operator(), crew: l.sum.newCrew(work, pick, source, tables...)}
+	t.wait = func() int { return rowwise.Wait(l.Gossip, coins) }
+	t.left = t.wait()
+	return t
+}
+
+// take runs the next stretch of local steps, of at most so many, and returns its
+// length. If it returns 0, it is the caller's turn to gossip.
+func (t *turns) take(most int) int {
+	if t.left == 0 {
+		t.left, t.gossips = t.wait(), t.gossips+1
+		return 0
+	}
+	t.stretch = min(most, t.left, maxStretch)
+	t.crew.run(t.stretch * t.form.sum.p.Nodes())
+	t.left, t.locals = t.left-t.stretch, t.locals+t.stretch
+	return t.stretch
+}
+
+func (t *turns) Cost() algorithms.Cost {
+	rounds, messages := t.operator.Traffic()
+	gossips := float64(t.gossips)
+	return algorithms.Cost{Gradients: float64(t.locals), Rounds: gossips * float64(rounds), Messages: gossips * float64(messages)}
+}
+
+// ErrorCost allows for the gossips, each of which takes several passes over the state.
+func (t *turns) ErrorCost() float64 {
+	return 1 / (1/rowwise.ErrorCost(t.form.sum.p.Data) + 2*t.form.Gossip*float64(t.form.Degree))
+}
+
+func (t *turns) LongestWait() float64 { return 1 / (t.form.Rho * t.form.leastOdds()) }
