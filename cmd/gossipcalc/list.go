@@ -9,6 +9,13 @@ type listCommand struct {
 	Output outputFlags `embed:""`
 }
 
+func (*listCommand) Help() string {
+	return `Examples:
+
+	gossipcalc list
+	gossipcalc list --format json`
+}
+
 func (cmd *listCommand) Run(c *console) error {
 	if err := cmd.Output.check(); err != nil {
 		return err

@@ -9,20 +9,33 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"reflect"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/alecthomas/kong"
+	"github.com/gossipcalc/gossipcalc/internal/version"
 )
 
 type commands struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
 	Compare compareCommand `cmd:"" help:"Order, bound, predicted and measured counts for each method."`
 	Analyze analyzeCommand `cmd:"" help:"Structure, eigengaps, and the rounds needed with and without acceleration."`
 	networkCommands
 	problemCommands
 	Chebyshev chebyshevCommand `cmd:"" help:"The Chebyshev polynomial for a graph or a gap."`
+	Export exportCommand `cmd:"" help:"Write W or the graph to a file."`
 	List      listCommand      `cmd:"" help:"Graph families, weight rules, methods and formats."`
 }
+
+const description = `How many steps will this method take on this network, and is the theory right?
+
+Examples:
+
+	gossipcalc compare grid:32x32
+	gossipcalc compare network.edges --out report.html`
 
 // Exit statuses.
 const (
@@ -46,11 +59,20 @@ type console struct {
 	progress       *progress
 }
 
+// interruptGrace is the time to report what has finished. Some stages, such as
+// reading a pipe, never notice an interrupt.
+const interruptGrace = 3 * time.Second
+
 func main() {
 	// Never touched, so it takes no memory, but it spares a short run every garbage collection.
 	ballast := make([]byte, 32<<20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	context.AfterFunc(ctx, stop) // a second interrupt kills at once
+	context.AfterFunc(ctx, func() {
+stop() // a second interrupt kills at once
+time.Sleep(interruptGrace)
+fmt.Fprintln(os.Stderr, "gossipcalc: interrupted")
+os.Exit(exitFailure)
+})
 	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	runtime.KeepAlive(ballast)
 	os.Exit(status)
@@ -81,10 +103,9 @@ func (c *console) execute(args []string) error {
 		return usagef("name a command, as in \"gossipcalc compare grid:32x32\"; --help lists them")
 	}
 	helped := false
-	parser := kong.Must(&commands{}, kong.Name("gossipcalc"), defaults(),
-		kong.Description("How many steps will this method take on this network, and is the theory right?"),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.WithHyphenPrefixedParameters(true),
-		kong.Writers(c.stdout, c.stderr), kong.Exit(func(int) { helped = true }))
+	grammar, options := grammarFor(args[0])
+	parser := newParser(grammar, append(options, kong.Description(description), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Writers(c.stdout, c.stderr), kong.Exit(func(int) { helped = true }))...)
 	command, err := parser.Parse(args)
 	switch {
 	case helped:
@@ -93,4 +114,19 @@ func (c *console) execute(args []string) error {
 		return usageError{err}
 	}
 	return command.Run(c)
+}
+
+func newParser(grammar any, options ...kong.Option) *kong.Kong {
+	return kong.Must(grammar, append(options, kong.Name("gossipcalc"), defaults(), kong.WithHyphenPrefixedParameters(true))...)
+}
+
+// grammarFor returns only the named command if there is one: to build the
+// parser for all of them takes longer than a small job does.
+func grammarFor(name string) (grammar any, options []kong.Option) {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[commands]()) {
+		if _, ok := field.Tag.Lookup("cmd"); ok && strings.ToLower(field.Name) == name {
+			return &struct{}{}, []kong.Option{kong.DynamicCommand(name, field.Tag.Get("help"), "", reflect.New(field.Type).Interface())}
+		}
+	}
+	return &commands{}, []kong.Option{kong.Vars{"version": "gossipcalc " + version.String()}}
 }

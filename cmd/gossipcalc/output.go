@@ -69,13 +69,16 @@ func (c *console) write(path string, write func(io.Writer) error) error {
 
 // plotFlag asks for a command's figure.
 type plotFlag struct {
-	Plot string `placeholder:"FILE" help:"Draw the figure to a .png, .svg or .pdf file."`
+	Plot   string `placeholder:"FILE" help:"Draw the figure to a .png, .svg or .pdf file."`
+	Figure string `placeholder:"NAME" help:"Which figure --plot draws, where there are several."`
 
 	format string
 }
 
 func (f *plotFlag) check(inputs ...string) (err error) {
-	if f.Plot == "" {
+	if f.Plot == "" && f.Figure != "" {
+		return usagef("--figure goes with --plot")
+	} else if f.Plot == "" {
 		return nil
 	}
 	if f.format, err = report.FigureFormatOf(f.Plot); err != nil {
@@ -88,5 +91,5 @@ func (f *plotFlag) write(c *console, r *report.Report) error {
 	if f.Plot == "" {
 		return nil
 	}
-	return c.write(f.Plot, func(w io.Writer) error { return r.Plot(w, f.format) })
+	return c.write(f.Plot, func(w io.Writer) error { return r.PlotFigure(w, f.Figure, f.format) })
 }

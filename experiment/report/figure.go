@@ -1,25 +1,22 @@
 package report
 
 import (
-	"errors"
 	"fmt"
 	"image/color"
-	"io"
 	"math"
-	"path/filepath"
 	"strings"
+	"unicode"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgpdf"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 // A figure is a plot with its legend on a strip of its own, clear of the data.
 type figure struct {
+	title  string
 	plot   *plot.Plot
 	x, y   axis
 	key    plot.Legend
@@ -30,11 +27,11 @@ const (
 	figureWidth  = 7.5 * vg.Inch
 	figureHeight = 4.2 * vg.Inch
 	margin       = 8 // points
+	titleHeight  = 19
 )
 
 func newFigure(title string, x, y axis) *figure {
-	f := &figure{plot: plot.New(), x: x, y: y, key: plot.NewLegend()}
-	f.plot.Title.Text, f.plot.Title.Padding = shortened(printable(title)), margin
+	f := &figure{title: lettering(title), plot: plot.New(), x: x, y: y, key: plot.NewLegend()}
 	f.key.Top, f.key.Left, f.key.Padding, f.key.TextStyle.Font.Size = true, true, 2, 10
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 230}, color.Gray{Y: 230}
@@ -42,13 +39,23 @@ func newFigure(title string, x, y axis) *figure {
 	return f
 }
 
-// shortened keeps the end of a long title, which is where a path has its name.
-func shortened(title string) string {
-	const most = 70
-	if runes := []rune(title); len(runes) > most {
-		return "..." + string(runes[len(runes)-most:])
+// lettering returns text that every figure format can set. It keeps the end of
+// a long text, which is where a path has its name, and spells out all but ASCII,
+// since the PDF writer garbles the rest and the PNG writer drops what its font lacks.
+func lettering(s string) string {
+	const most = 80
+	var ascii strings.Builder
+	for _, r := range printable(s) {
+		if r <= unicode.MaxASCII {
+			ascii.WriteRune(r)
+		} else {
+			fmt.Fprintf(&ascii, "[%U]", r)
+		}
 	}
-	return title
+	if s = ascii.String(); len(s) > most {
+		return "..." + s[len(s)-most:]
+	}
+	return s
 }
 
 // line draws the points that the axes can show: a log axis has no place for 0.
@@ -68,7 +75,13 @@ func (f *figure) line(points plotter.XYs, style draw.LineStyle) {
 }
 
 func (f *figure) legend(name string, style draw.LineStyle) {
-	f.key.Add(name, &plotter.Line{LineStyle: style})
+	f.entry(name, &plotter.Line{LineStyle: style})
+}
+
+// entry adds any kind of sample to the legend.
+func (f *figure) entry(name string, samples ...plot.Thumbnailer) {
+	name = lettering(name)
+	f.key.Add(name, samples...)
 	f.widest = max(f.widest, f.key.TextStyle.Width(name))
 }
 
@@ -92,49 +105,26 @@ func dotted(style draw.LineStyle) draw.LineStyle {
 	return style
 }
 
-// FigureFormatOf returns "png", "svg" or "pdf", by a file's extension.
-func FigureFormatOf(path string) (string, error) {
-	switch extension := strings.ToLower(filepath.Ext(path)); extension {
-	case ".png", ".svg", ".pdf":
-		return extension[1:], nil
-	}
-	return "", fmt.Errorf("%s: a figure is written as .png, .svg or .pdf", path)
-}
-
-// Plot draws the report's figure as "png", "svg" or "pdf".
-func (r *Report) Plot(w io.Writer, format string) error {
-	if r.figure == nil {
-		return errors.New("this report has no figure")
-	}
-	f, err := r.figure()
-	if err != nil {
-		return err
-	}
-	var canvas vg.CanvasWriterTo
-	switch format {
-	case "png":
-		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(figureWidth, figureHeight), vgimg.UseDPI(180))}
-	case "svg":
-		canvas = vgsvg.New(figureWidth, figureHeight)
-	case "pdf":
-		// The PDF writer garbles anything but ASCII.
-		quoted := fmt.Sprintf("%+q", f.plot.Title.Text)
-		canvas, f.plot.Title.Text = vgpdf.New(figureWidth, figureHeight), quoted[1:len(quoted)-1]
-	default:
-		return fmt.Errorf("unknown figure format %q; use png, svg or pdf", format)
-	}
-	f.draw(draw.New(canvas))
-	_, err = canvas.WriteTo(w)
-	return err
+func (f *figure) size() (width, height vg.Length) {
+	// The page grows for a legend that would otherwise be clipped or squeeze the plot.
+	return max(figureWidth, 4.8*vg.Inch+f.widest), max(figureHeight, f.key.Rectangle(draw.Canvas{}).Size().Y+6*margin)
 }
 
 func (f *figure) draw(page draw.Canvas) {
-	page.SetColor(color.White)
-	page.Fill(page.Rectangle.Path())
-	page = draw.Crop(page, margin, -margin, margin, -margin)
-	strip := f.widest + f.key.ThumbnailWidth + 2*margin
 	f.x.apply(&f.plot.X)
 	f.y.apply(&f.plot.Y)
-	f.plot.Draw(draw.Crop(page, 0, -strip, 0, 0))
-	f.key.Draw(draw.Crop(page, page.Size().X-strip+margin, 0, 0, -3*margin))
+	strip := vg.Length(margin)
+	if f.widest > 0 {
+		strip += f.widest + f.key.ThumbnailWidth + margin
+	}
+	area := draw.Crop(page, 0, -strip, 0, -titleHeight)
+	f.plot.Draw(area)
+	data := f.plot.DataCanvas(area)
+	write(page, f.title, 12, vg.Point{X: data.Min.X, Y: page.Max.Y}, draw.XLeft, draw.YTop)
+	f.key.Draw(draw.Crop(page, page.Size().X-strip+1.5*margin, 0, 0, data.Max.Y-page.Max.Y))
+}
+
+// write sets a line of text.
+func write(page draw.Canvas, s string, size vg.Length, at vg.Point, x draw.XAlignment, y draw.YAlignment) {
+	page.FillText(draw.TextStyle{Color: color.Black, Font: font.From(plot.DefaultFont, size), XAlign: x, YAlign: y, Handler: plot.DefaultTextHandler}, at, s)
 }

@@ -1,4 +1,8 @@
-// Package report renders the results of package experiment as text, JSON and figures.
+// Package report renders the results of package experiment as text, JSON, CSV,
+// Markdown, LaTeX or HTML, and draws their figures.
+//
+// Each kind of result has a function that returns its Report, such as
+// Comparison. Text that came from a user's file stays text in every format.
 package report
 
 import (
@@ -14,7 +18,8 @@ import (
 type Report struct {
 	result   any // for encoding/json
 	sections []section
-	figure   func() (*figure, error) // nil if the result has none
+	rows     func() any              // what CSV flattens, if not the result
+	figure   func() (*figure, error) // the main one, if it takes more than the result to draw
 }
 
 // A section has a title and any of: labelled values, a table, and notes.
@@ -23,6 +28,21 @@ type section struct {
 	fields []field
 	table  *table
 	notes  []string
+}
+
+// tables returns the fields as a table too, for formats that have nothing else to align them.
+func (s section) tables() (tables []*table) {
+	if len(s.fields) > 0 {
+		t := &table{columns: slices.Concat(textColumns("quantity"), numberColumns("value"))}
+		for _, f := range s.fields {
+			t.rows = append(t.rows, []cell{text(f.label), f.value})
+		}
+		tables = append(tables, t)
+	}
+	if s.table != nil {
+		tables = append(tables, s.table)
+	}
+	return tables
 }
 
 type field struct {
@@ -61,6 +81,10 @@ func formats() []format {
 	return []format{
 		{"table", []string{".txt"}, (*Report).writeText},
 		{"json", []string{".json"}, (*Report).writeJSON},
+		{"csv", []string{".csv"}, (*Report).writeCSV},
+		{"markdown", []string{".md", ".markdown"}, (*Report).writeMarkdown},
+		{"latex", []string{".tex"}, (*Report).writeLaTeX},
+		{"html", []string{".html", ".htm"}, (*Report).writeHTML},
 	}
 }
 

@@ -26,7 +26,7 @@ func (r *Report) writeText(w io.Writer) error {
 			fmt.Fprintf(&page, "  %-*s  %s\n", width, f.label, printable(f.value.text))
 		}
 		if s.table != nil {
-			if err := s.table.writeText(&page); err != nil {
+			if err := s.table.render(&page, printable); err != nil {
 				return err
 			}
 		}
@@ -38,7 +38,7 @@ func (r *Report) writeText(w io.Writer) error {
 	return err
 }
 
-func (t *table) writeText(w io.Writer) error {
+func (t *table) render(w io.Writer, escape func(string) string, options ...tablewriter.Option) error {
 	var names []string
 	var alignment tw.CellAlignment
 	for _, c := range t.columns {
@@ -46,15 +46,15 @@ func (t *table) writeText(w io.Writer) error {
 		if c.numeric {
 			align = tw.AlignRight
 		}
-		names, alignment.PerColumn = append(names, c.name), append(alignment.PerColumn, align)
+		names, alignment.PerColumn = append(names, escape(c.name)), append(alignment.PerColumn, align)
 	}
-	writer := tablewriter.NewTable(w, tablewriter.WithHeaderAutoFormat(tw.Off),
-		tablewriter.WithHeaderAlignmentConfig(alignment), tablewriter.WithRowAlignmentConfig(alignment))
+	writer := tablewriter.NewTable(w, append(options, tablewriter.WithHeaderAutoFormat(tw.Off),
+		tablewriter.WithHeaderAlignmentConfig(alignment), tablewriter.WithRowAlignmentConfig(alignment))...)
 	writer.Header(names)
 	for _, row := range t.rows {
 		texts := make([]string, len(row))
 		for k, c := range row {
-			texts[k] = printable(c.text)
+			texts[k] = escape(c.text)
 		}
 		if err := writer.Append(texts); err != nil {
 			return err
@@ -63,10 +63,11 @@ func (t *table) writeText(w io.Writer) error {
 	return writer.Render()
 }
 
-// printable keeps a name from a user's file from steering the terminal.
+// printable keeps a name from a user's file from steering the terminal, reordering
+// the text around it or breaking an SVG.
 func printable(s string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
+		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control, unicode.Noncharacter_Code_Point) {
 			return unicode.ReplacementChar
 		}
 		return r

@@ -1,0 +1,185 @@
+package report
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// An entry is a value under its dotted JSON key.
+type entry struct{ key, value string }
+
+// A record is a JSON object taken apart: its plain values, and its lists of objects.
+type record struct {
+	entries []entry
+	lists   []recordList
+hasText bool
+}
+
+type recordList struct {
+	key     string
+	records []record
+}
+
+// writeCSV writes the JSON result as one rectangle. Each item of a list of
+// objects is a row, and the values around the list are repeated in every row.
+func (r *Report) writeCSV(w io.Writer) error {
+	source := r.result
+	if r.rows != nil {
+		source = r.rows()
+	}
+	data, err := json.Marshal(source)
+	if err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	var whole record
+	if err := whole.read(decoder, ""); err != nil {
+		return err
+	}
+	rows := whole.rows()
+	header := headerOf(rows)
+	out := csv.NewWriter(w)
+	line := make([]string, len(header))
+	for k, key := range header {
+		line[k] = inert(key)
+	}
+	_ = out.Write(line) // Error reports it
+	for _, row := range rows {
+		clear(line)
+		for _, e := range row {
+			line[slices.Index(header, e.key)] = e.value
+		}
+		_ = out.Write(line)
+	}
+	out.Flush()
+	return out.Error()
+}
+
+// headerOf puts a key that only some rows have after its neighbour in those rows.
+func headerOf(rows [][]entry) (header []string) {
+	for _, row := range rows {
+		at := -1
+		for _, e := range row {
+			if known := slices.Index(header, e.key); known >= 0 {
+				at = known
+			} else {
+				at++
+				header = slices.Insert(header, at, e.key)
+			}
+		}
+	}
+	return header
+}
+
+// read adds the decoder's next value to the record.
+func (r *record) read(decoder *json.Decoder, key string) error {
+	token, err := decoder.Token()
+	if err != nil {
+		return err
+	}
+	switch token {
+	case json.Delim('{'):
+		for decoder.More() {
+			name, err := decoder.Token()
+			if err != nil {
+				return err
+			}
+			if err := r.read(decoder, strings.TrimPrefix(fmt.Sprint(key, ".", name), ".")); err != nil {
+				return err
+			}
+		}
+	case json.Delim('['):
+		if err := r.readList(decoder, key); err != nil {
+			return err
+		}
+	default:
+		value := ""
+		if s, ok := token.(string); ok {
+			value, r.hasText = inert(s), true
+		} else if token != nil {
+			value = fmt.Sprint(token)
+		}
+		r.entries = append(r.entries, entry{key, value})
+		return nil
+	}
+	_, err = decoder.Token()
+	return err
+}
+
+const listSeparator = " | "
+
+// readList keeps objects for rows of their own, gives each number a column, and joins texts in one cell.
+func (r *record) readList(decoder *json.Decoder, key string) error {
+	list := recordList{key: key}
+	var texts []string
+	for k := 1; decoder.More(); k++ {
+		var item record
+		if err := item.read(decoder, ""); err != nil {
+			return err
+		}
+switch {
+case len(item.entries) != 1 || item.entries[0].key != "":
+list.records = append(list.records, item)
+case item.hasText:
+texts = append(texts, item.entries[0].value)
+default:
+r.entries = append(r.entries, entry{fmt.Sprint(key, ".", k), item.entries[0].value})
+}
+}
+if list.records != nil {
+r.lists = append(r.lists, list)
+}
+if texts != nil {
+r.entries = append(r.entries, entry{key, strings.Join(texts, listSeparator)})
+}
+	return nil
+}
+
+func (r record) rows() (rows [][]entry) {
+	if r.lists == nil {
+		return [][]entry{r.entries}
+	}
+	for _, list := range r.lists {
+		for _, item := range list.records {
+			for _, row := range item.rows() {
+				if len(r.lists) > 1 {
+					row = slices.Concat([]entry{{"table", list.key}}, row)
+				}
+				rows = append(rows, withContext(row, r.entries))
+			}
+		}
+	}
+	return rows
+}
+
+// withContext appends the values that hold for all rows.
+func withContext(row, context []entry) []entry {
+	own := len(row)
+	row = slices.Clone(row)
+	for _, e := range context {
+		switch at := slices.IndexFunc(row[:own], func(other entry) bool { return other.key == e.key }); {
+		case at < 0:
+			row = append(row, e)
+		case e.key == "notes":
+			row[at].value += listSeparator + e.value
+		default:
+			row = append(row, entry{"overall." + e.key, e.value})
+		}
+	}
+	return row
+}
+
+// inert keeps a spreadsheet from taking text for a formula.
+func inert(s string) string {
+	s = printable(s)
+	if start := strings.TrimSpace(s); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
+		return "'" + s
+	}
+	return s
+}

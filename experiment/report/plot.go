@@ -1,0 +1,94 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"image/color"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// A drawing fills a page of the size that it asks for.
+type drawing interface {
+	size() (width, height vg.Length)
+	draw(page draw.Canvas)
+}
+
+// A namedFigure is made only when it is asked for, since some take longer than the result did.
+type namedFigure struct {
+	name string
+	make func() (drawing, error)
+}
+
+func named[R any, D drawing](name string, result R, make func(R) (D, error)) namedFigure {
+	return namedFigure{name, func() (drawing, error) { return make(result) }}
+}
+
+// Figures lists the names that PlotFigure takes for this report, that of Plot first.
+func (r *Report) Figures() (names []string) {
+	for _, f := range r.figures() {
+		names = append(names, f.name)
+	}
+	return names
+}
+
+// FigureFormatOf returns "png", "svg" or "pdf", by a file's extension.
+func FigureFormatOf(path string) (string, error) {
+	switch extension := strings.ToLower(filepath.Ext(path)); extension {
+	case ".png", ".svg", ".pdf":
+		return extension[1:], nil
+	}
+	return "", fmt.Errorf("%s: a figure is written as .png, .svg or .pdf", path)
+}
+
+// Plot draws the report's main figure as "png", "svg" or "pdf".
+func (r *Report) Plot(w io.Writer, format string) error { return r.PlotFigure(w, "", format) }
+
+// PlotFigure is Plot for one of Figures. An empty name stands for the first.
+func (r *Report) PlotFigure(w io.Writer, name, format string) error {
+	figures := r.figures()
+	if len(figures) == 0 {
+		return errors.New("this report has no figure")
+	}
+	k := slices.IndexFunc(figures, func(f namedFigure) bool { return f.name == name || name == "" })
+	if k < 0 {
+		return fmt.Errorf("there is no figure %q here; --figure takes %s", name, strings.Join(r.Figures(), ", "))
+	}
+	return figures[k].write(w, format)
+}
+
+func (f namedFigure) write(w io.Writer, format string) error {
+	d, err := f.make()
+	if err != nil {
+		return err
+	}
+	var canvas vg.CanvasWriterTo
+	switch width, height := d.size(); format {
+	case "png":
+		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(180))}
+	case "svg":
+		canvas = vgsvg.New(width, height)
+	case "pdf":
+		canvas = vgpdf.New(width, height)
+	default:
+		return fmt.Errorf("unknown figure format %q; use png, svg or pdf", format)
+	}
+	paint(d, canvas)
+	_, err = canvas.WriteTo(w)
+	return err
+}
+
+func paint(d drawing, canvas vg.CanvasSizer) {
+	page := draw.New(canvas)
+	page.SetColor(color.White)
+	page.Fill(page.Rectangle.Path())
+	d.draw(draw.Crop(page, margin, -margin, margin, -margin))
+}
