@@ -206,10 +206,11 @@ func checkLockstep(t *testing.T, l *Lockstep, schedule [][]int, predicted func(b
 		d = m.dual
 	}
 	checkPasses(t, method, d, firstPosition(l.sum), impose(l.sum, method, schedule), want)
-	// DVR's squared error has a heavy tail, so take as many runs as the reference where they are short.
+	// DVR's squared error has a heavy tail. In its shortest case the reference's
+	// sample missed that, and its narrow tolerance takes more runs to meet.
 	trials := 20
-	if d == nil && want.Measured[0] < 15000 {
-		trials = 60
+	if d == nil && want.Measured[0] < 10000 {
+		trials = 200
 	}
 	checkCounts(t, l.Start, trials, g, func(eps float64) float64 { return predicted(g, eps) }, want)
 	within(t, "mean time", l.Time(want.Measured[0], tau), want.Time[0], 0.01, 0)
