@@ -26,7 +26,7 @@ type commands struct {
 	networkCommands
 	problemCommands
 	Chebyshev chebyshevCommand `cmd:"" help:"The Chebyshev polynomial for a graph or a gap."`
-	Export exportCommand `cmd:"" help:"Write W or the graph to a file."`
+	Export    exportCommand    `cmd:"" help:"Write W or the graph to a file."`
 	List      listCommand      `cmd:"" help:"Graph families, weight rules, methods and formats."`
 }
 
@@ -68,11 +68,11 @@ func main() {
 	ballast := make([]byte, 32<<20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, func() {
-stop() // a second interrupt kills at once
-time.Sleep(interruptGrace)
-fmt.Fprintln(os.Stderr, "gossipcalc: interrupted")
-os.Exit(exitFailure)
-})
+		stop() // a second interrupt kills at once
+		time.Sleep(interruptGrace)
+		fmt.Fprintln(os.Stderr, "gossipcalc: interrupted")
+		os.Exit(exitFailure)
+	})
 	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	runtime.KeepAlive(ballast)
 	os.Exit(status)

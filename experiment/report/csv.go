@@ -17,7 +17,7 @@ type entry struct{ key, value string }
 type record struct {
 	entries []entry
 	lists   []recordList
-hasText bool
+	hasText bool
 }
 
 type recordList struct {
@@ -123,21 +123,21 @@ func (r *record) readList(decoder *json.Decoder, key string) error {
 		if err := item.read(decoder, ""); err != nil {
 			return err
 		}
-switch {
-case len(item.entries) != 1 || item.entries[0].key != "":
-list.records = append(list.records, item)
-case item.hasText:
-texts = append(texts, item.entries[0].value)
-default:
-r.entries = append(r.entries, entry{fmt.Sprint(key, ".", k), item.entries[0].value})
-}
-}
-if list.records != nil {
-r.lists = append(r.lists, list)
-}
-if texts != nil {
-r.entries = append(r.entries, entry{key, strings.Join(texts, listSeparator)})
-}
+		switch {
+		case len(item.entries) != 1 || item.entries[0].key != "":
+			list.records = append(list.records, item)
+		case item.hasText:
+			texts = append(texts, item.entries[0].value)
+		default:
+			r.entries = append(r.entries, entry{fmt.Sprint(key, ".", k), item.entries[0].value})
+		}
+	}
+	if list.records != nil {
+		r.lists = append(r.lists, list)
+	}
+	if texts != nil {
+		r.entries = append(r.entries, entry{key, strings.Join(texts, listSeparator)})
+	}
 	return nil
 }
 
