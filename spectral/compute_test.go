@@ -220,3 +220,24 @@ func ExampleCompute() {
 	fmt.Printf("gap %.6f, relaxation time %.1f\n", spectrum.Gap.Value, spectrum.RelaxationTime())
 	// Output: gap 0.020530, relaxation time 48.7
 }
+
+// A spike on a ring has the same share on every mode, so its count is known without Lanczos.
+func TestLongQuadratureMatchesTheExactMeasure(t *testing.T) {
+	const n = 3001
+	for _, rule := range []matrix.Rule{matrix.Metropolis, matrix.MetropolisHastings} { // λ₂ decides, then λ_min
+		s, _ := spectral.OfFamily(must(topologies.ParseSpec("ring:3001")), rule)
+		weight, _ := rule.Constant(2, true)
+		var exact spectral.Measure
+		for k := 1; k < n; k++ {
+			exact = append(exact, spectral.Mode{Z: 4 * weight * math.Pow(math.Sin(math.Pi*float64(min(k, n-k))/n), 2), Weight: 1. / (n - 1)})
+		}
+		spike := make([]float64, n)
+		spike[0] = 1
+		q := spectral.NewQuadrature(weighted("ring:3001", rule).Laplacian(), spike)
+		for _, eps := range []float64{0.1, 0.03, 1e-3, 1e-12} {
+			if got, want := must(q.GossipCount(t.Context(), s, eps)), exact.GossipCount(eps); math.Abs(got-want) > 1e-6*want {
+				t.Errorf("%s at %g: %.0f rounds, want %.0f", rule, eps, got, want)
+			}
+		}
+	}
+}

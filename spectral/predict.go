@@ -3,6 +3,7 @@ package spectral
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/gossipcalc/gossipcalc/internal/lanczos"
 	"github.com/gossipcalc/gossipcalc/matrix"
@@ -15,34 +16,59 @@ import (
 // the truth as steps are added. It is taken once the slow ends of the spectrum
 // have been found and more steps no longer change it.
 func (q *Quadrature) GossipCount(ctx context.Context, s Spectrum, eps float64) (float64, error) {
-	previous := math.NaN()
+	previous := 0.0
 	for steps := 8; ; steps += (steps + 3) / 4 {
 		t, complete, err := q.jacobi(ctx, steps)
 		if err != nil {
 			return 0, err
 		}
-		// Modes cost steps² to compute, so on a long process look only when it can end.
-		found := foundSlowEnds(t, s)
-		if steps > 256 && !found && !complete && previous > 16*float64(steps) && steps < 8*q.nodes {
-			continue
-		}
-		measure, err := q.Measure(ctx, steps)
+		count, err := gossipCount(ctx, t, s, eps, previous)
 		if err != nil {
 			return 0, err
 		}
-		for k, mode := range measure {
-			measure[k].Z = min(max(mode.Z, s.Gap.Lower()), s.Top.Upper(), 2-s.AbsGap.Lower()) // rounding may not leave the spectrum
-			if s.AbsGap.Value == 0 && mode.Z > 2-1e-12 {
-				measure[k].Z = 2 // nor damp a periodic mode
-			}
-		}
-		count := measure.GossipCount(eps)
-		settled := count == previous || math.Abs(count-previous) <= 2e-4*count
-		if complete || float64(steps) > count || settled && (found || steps >= 8*q.nodes) || math.IsInf(count, 1) {
+		settled := math.Abs(count-previous) <= 2e-4*count
+		// A start may have no share in the slow ends, and then Lanczos need never find them.
+		if complete || float64(steps) > count || math.IsInf(count, 1) || settled && (foundSlowEnds(t, s) || steps >= 8*q.nodes) {
 			return count, nil
 		}
 		previous = count
 	}
+}
+
+// gossipCount returns the count on the modes of t, given an estimate of it.
+func gossipCount(ctx context.Context, t lanczos.Tridiagonal, s Spectrum, eps, estimate float64) (float64, error) {
+	const short = 256
+	var nodes []lanczos.Node
+	whole := t.Order() <= short || s.AbsGap.Lower() <= 0 || estimate > 1e13
+	if whole {
+		var err error
+		if nodes, err = t.Quadrature(ctx); err != nil {
+			return 0, err
+		}
+	} else {
+		// All modes would take quadratic time, and after so many rounds only those near 0 and 2 are left.
+		for _, pole := range []float64{-1 / estimate, 2 + 1/estimate} {
+			near, err := t.QuadratureNear(ctx, pole)
+			if err != nil {
+				return 0, err
+			}
+			nodes = append(nodes, slices.DeleteFunc(near, func(n lanczos.Node) bool { return !(math.Abs(n.Value-pole) < 1) })...)
+		}
+	}
+	measure := make(Measure, len(nodes))
+	for k, node := range nodes {
+		// Rounding may not move a mode out of the spectrum, nor damp a periodic one.
+		z := min(max(node.Value, s.Gap.Lower()), s.Top.Upper(), 2-s.AbsGap.Lower())
+		if s.AbsGap.Value == 0 && z > 2-1e-12 {
+			z = 2
+		}
+		measure[k] = Mode{z, node.Weight}
+	}
+	count := measure.GossipCount(eps)
+	if !whole && count > 4*estimate { // the poles were too far out to resolve what decides
+		return gossipCount(ctx, t, s, eps, count)
+	}
+	return count, nil
 }
 
 // foundSlowEnds reports whether Ritz values have reached the eigenvalues that gossip damps least.
