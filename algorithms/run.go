@@ -30,7 +30,7 @@ type Settings struct {
 	Randomized bool
 
 	// Gap returns the objective gap of a method's State. It is taken at some
-	// points of the trace, outside the time that the run is charged.
+	// points of the trace, on a Timeout of its own, and always at the end.
 	Gap func(state []float64) float64
 	// GapEvery thins those points to about one in so many iterations.
 	GapEvery int
@@ -107,6 +107,7 @@ type runner struct {
 	result             Result
 
 	began, polled    time.Time
+	onGaps           time.Duration
 	pollEvery, since int // in iterations
 }
 
@@ -143,8 +144,12 @@ func (r *runner) takeGap() {
 	}
 	paused := time.Now()
 	latest.Gap = r.trials.mean(r.Gap)
-	r.began = r.began.Add(time.Since(paused))
+	spent := time.Since(paused)
+	r.began, r.onGaps = r.began.Add(spent), r.onGaps+spent
 	r.nextGap = r.iteration + max(r.iteration/100, min(r.iteration, r.GapEvery))
+	if r.Timeout > 0 && r.onGaps > r.Timeout {
+		r.nextGap = math.MaxInt
+	}
 }
 
 // finished takes note of the latest error and decides whether the run is over.

@@ -20,6 +20,7 @@ type Case struct {
 	problem *problem.Problem // nil for averaging
 	sizes   bounds.Sizes
 	setting func() (*decentralized.Setting, error)
+	sums    sums
 }
 
 func newCase(ctx context.Context, network *Network, options Options) (*Case, error) {
@@ -43,6 +44,10 @@ func (c *Case) suits(kind Kind) error {
 		return fmt.Errorf("it minimises a loss, and the problem is averaging; give --data or --problem")
 	case c.problem != nil && kind == Averaging:
 		return fmt.Errorf("it averages, and the problem is %s", c.problemKind())
+	case kind == Ranking && c.sums.ranking == nil:
+		return fmt.Errorf("it is for --problem auc, and the problem is %s", c.problemKind())
+	case kind != Ranking && c.sums.ranking != nil:
+		return fmt.Errorf("it minimises a loss of single rows, and that of auc is over pairs")
 	}
 	return nil
 }

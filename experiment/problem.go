@@ -19,7 +19,7 @@ import (
 
 // ProblemOptions say what the nodes minimise. Without a problem or data, they average.
 type ProblemOptions struct {
-	// Problem is "average", "ridge" or "logistic". With data alone, it is logistic if there are two labels.
+	// Problem is "average", "ridge", "logistic" or "auc". With data alone, it is logistic if there are two labels.
 	Problem string
 	// Data is a file or a recipe, as for problem.Source. With a problem alone, it is "dense".
 	Data  string
@@ -37,7 +37,7 @@ type ProblemOptions struct {
 const averageProblem = "average"
 
 func problemNames() []string {
-	return []string{averageProblem, string(problem.Ridge), string(problem.Logistic)}
+	return []string{averageProblem, string(problem.Ridge), string(problem.Logistic), rankingProblem}
 }
 
 // Optimizes reports whether the options ask for the minimum of a loss, and not for averaging.
@@ -55,13 +55,17 @@ func (o Options) checkProblem() error {
 		return fmt.Errorf("unknown problem %q; the problems are %s", o.Problem, strings.Join(problemNames(), ", "))
 	case o.Problem == averageProblem && o.hasData():
 		return errors.New("averaging takes no --data; its values come from --start")
+	case o.Problem == rankingProblem && o.Kappa != 0:
+		return errors.New("with auc no node has a function of its own for --kappa to describe; give --lambda")
 	}
 	return o.problemOptions(1).Check()
 }
 
 func (o Options) problemOptions(nodes int) problem.Options {
 	options := problem.Options{Nodes: nodes, Split: o.Split, Lambda: o.Lambda, Kappa: o.Kappa, Seed: o.Seed, MaxMemory: o.MaxMemory}
-	if o.Optimizes() {
+	if o.Problem == rankingProblem {
+		options.Loss = problem.Logistic
+	} else if o.Optimizes() {
 		options.Loss = problem.Loss(o.Problem)
 	}
 	return options
@@ -90,6 +94,9 @@ func (c *Case) prepareProblem(ctx context.Context) (err error) {
 		s := c.Network.Eigenvalues
 		return decentralized.NewSetting(ctx, c.problem, w, chebyshev.Interval{Lo: s.Gap.Lower(), Hi: s.Top.Upper()}, c.Options.MaxMemory)
 	})
+	if c.Options.Problem == rankingProblem {
+		return c.prepareRanking(ctx)
+	}
 	return nil
 }
 
@@ -152,7 +159,12 @@ func withProblem(s bounds.Sizes, p *problem.Problem) bounds.Sizes {
 	return s
 }
 
-func (c *Case) problemKind() string { return cmp.Or(string(c.problem.Loss), "custom") }
+func (c *Case) problemKind() string {
+	if c.sums.ranking != nil {
+		return rankingProblem
+	}
+	return cmp.Or(string(c.problem.Loss), "custom")
+}
 
 func (c *Case) dataName() string {
 	if c.Options.DataValues != nil || c.Options.Objective != nil {
@@ -172,6 +184,9 @@ func (c *Case) summarizeProblem() ProblemSummary {
 	}
 	if c.Options.Objective == nil && p.Hard == nil {
 		summary.Split = string(cmp.Or(c.Options.Split, problem.Shuffled))
+	}
+	if c.sums.ranking != nil {
+		c.summarizeRanking(&summary)
 	}
 	return summary
 }

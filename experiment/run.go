@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gossipcalc/gossipcalc/algorithms"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Sampling tells how far the count of a randomised method can be trusted.
@@ -57,8 +59,11 @@ func (c *Case) run(ctx context.Context, plan Plan, o *Outcome) error {
 		Gradients: Number(last.Cost.Gradients), Solves: Number(last.Cost.Solves),
 		Rounds: Number(last.Cost.Rounds), Messages: Number(last.Cost.Messages), Time: Number(last.Time),
 	}
+	if plan.Randomized {
+		o.Trials = count
+	}
 	if result.Status == algorithms.Converged {
-		o.Measured = Number(result.Measured)
+		o.Measured, o.Spread = Number(result.Measured), Number(result.Spread)
 		if result.Measured-result.Above > max(1, result.Measured/100) {
 			o.Notes = append(o.Notes, fmt.Sprintf("measured: the error fell abruptly, and reached eps between the checks at %d and %d", result.Above, result.Measured))
 		}
@@ -72,15 +77,22 @@ func (c *Case) run(ctx context.Context, plan Plan, o *Outcome) error {
 
 func (c *Case) settings(plan Plan, o *Outcome) algorithms.Settings {
 	options := c.Options
-	settings := algorithms.Settings{Eps: options.Eps, Iterations: options.Iterations, Timeout: options.Timeout, Tau: options.Tau, Resolution: plan.Resolution, Randomized: plan.Randomized}
+	settings := algorithms.Settings{Eps: options.Eps, Iterations: cmp.Or(options.Iterations, c.rankingBudget()), Timeout: options.Timeout, Tau: options.Tau, Resolution: plan.Resolution, Randomized: plan.Randomized}
 	if o.Predicted.Finite() {
 		settings.Expected = float64(o.Predicted)
+	}
+	if options.Gaps && c.problem != nil {
+		// A gap reads all the data, which an iteration of a randomised method does not.
+		const points = 100
+		if settings.Gap = c.objectiveGap(); plan.Randomized {
+			settings.GapEvery = int(min(cmp.Or(float64(settings.Iterations), settings.Expected)/points, float64(c.problem.Rows())))
+		}
 	}
 	if options.Progress != nil {
 		report := options.stage("running " + o.Name)
 		settings.Progress = func(p algorithms.Point) {
-			if options.Iterations > 0 {
-				report(float64(p.Iteration) / float64(options.Iterations))
+			if settings.Iterations > 0 {
+				report(float64(p.Iteration) / float64(settings.Iterations))
 			} else if settings.Expected > 0 {
 				report(float64(p.Iteration) / settings.Expected)
 			} else {
@@ -89,6 +101,25 @@ func (c *Case) settings(plan Plan, o *Outcome) algorithms.Settings {
 		}
 	}
 	return settings
+}
+
+// objectiveGap returns the function that gives the gap at the mean of a state's rows.
+func (c *Case) objectiveGap() func(state []float64) float64 {
+	value, least := c.problem.Mean().Value, c.problem.OptimalValue
+	if ranking := c.sums.ranking; ranking != nil {
+		value, least = ranking.Value, ranking.OptimalValue
+	}
+	mean := make([]float64, c.problem.Features())
+	return func(state []float64) float64 {
+		if len(state) == 0 || len(state)%len(mean) != 0 { // a custom method's state can be anything
+			return math.NaN()
+		}
+		clear(mean)
+		for row := range slices.Chunk(state, len(mean)) {
+			floats.AddScaled(mean, float64(len(mean))/float64(len(state)), row)
+		}
+		return max(0, value(mean)-least)
+	}
 }
 
 // exceedsBound reports whether a run was still above eps when its bound said that it could not be.

@@ -15,6 +15,7 @@ type compareCommand struct {
 	caseFlags
 	Output outputFlags `embed:"" group:"Output"`
 	Figure plotFlag    `embed:"" group:"Output"`
+	Axes   axesFlags   `embed:"" group:"Output"`
 	Trace  string      `placeholder:"FILE" group:"Output" help:"Write the error curves to this CSV file."`
 }
 
@@ -78,6 +79,10 @@ func (cmd *compareCommand) Run(c *console) error {
 		return err
 	}
 	options.Gaps = cmd.Trace != ""
+	axes, err := cmd.Axes.apply(&options)
+	if err != nil {
+		return err
+	}
 	network, err := cmd.open(c, options)
 	if err != nil {
 		return err
@@ -90,7 +95,7 @@ func (cmd *compareCommand) Run(c *console) error {
 		err = errAboveBound
 	}
 	// Every output is attempted, so that one failure loses no other.
-	r := report.Comparison(comparison)
+	r := report.ComparisonOn(comparison, axes)
 	return cmp.Or(cmd.Output.write(c, r), cmd.Figure.write(c, r), cmd.writeTrace(c, comparison), err)
 }
 

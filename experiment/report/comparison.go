@@ -9,12 +9,15 @@ import (
 )
 
 // Comparison reports the result of experiment.Compare. Its figure shows each run against its bound.
-func Comparison(c *experiment.Comparison) *Report {
+func Comparison(c *experiment.Comparison) *Report { return ComparisonOn(c, Axes{}) }
+
+// ComparisonOn is Comparison with a choice of the figure's axes.
+func ComparisonOn(c *experiment.Comparison, axes Axes) *Report {
 	sections := networkSections(c.Description)
 	if !c.Problem.Averages() {
 		sections = append(sections, problemSection(c.Problem))
 	}
-	return &Report{result: c, sections: append(sections, methodSection(c)), figure: func() (*figure, error) { return convergence(c) }}
+	return &Report{result: c, sections: append(sections, methodSection(c)), figure: func() (*figure, error) { return convergence(c, axes) }}
 }
 
 func problemSection(p experiment.ProblemSummary) section {
@@ -52,7 +55,7 @@ func outcomeColumns(c *experiment.Comparison) []outcomeColumn {
 		{"order", true, func(o outcome) cell { return count(o.Order) }},
 		{"bound", true, func(o outcome) cell { return count(o.Bound) }},
 		{"predicted", true, func(o outcome) cell { return count(o.Predicted) }},
-		{"measured", true, func(o outcome) cell { return count(o.Measured) }},
+		{"measured", true, measuredCount},
 		{"lower bound", c.LowerBound != nil && ran, func(o outcome) cell { return count(o.LowerBound) }},
 		{"error", true, func(o outcome) cell { return number(o.Error, 3) }},
 		{"gradients", costed, func(o outcome) cell { return count(o.Cost.Gradients) }},
@@ -85,7 +88,7 @@ func methodSection(c *experiment.Comparison) section {
 			methods.notes = append(methods.notes, o.Name+", "+note)
 		}
 	}
-	methods.notes = append(methods.notes, costNotes(c)...)
+	methods.notes = slices.Concat(methods.notes, samplingNotes(c), costNotes(c))
 	return methods
 }
 

@@ -1,60 +1,203 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
+	"slices"
 
+	"github.com/gossipcalc/gossipcalc/algorithms"
 	"github.com/gossipcalc/gossipcalc/experiment"
 	"gonum.org/v1/plot/plotter"
 )
 
-// convergence draws each method's measured error, and its bound dashed in the same colour.
-func convergence(c *experiment.Comparison) (*figure, error) {
-	lengths := make([]float64, len(c.Methods))
-	shortest, longest, lowest, highest := math.Inf(1), 0.0, c.Eps, 1.0
-	for k, o := range c.Methods {
-		lengths[k] = float64(o.Iterations)
-		if o.Bound.Finite() && o.Envelope != nil && (o.Trace == nil || o.Measured.Finite()) {
-			lengths[k] = max(lengths[k], float64(o.Bound))
-		}
-		if lengths[k] > 0 {
-			shortest, longest = min(shortest, lengths[k]), max(longest, lengths[k])
-		}
-		for _, p := range o.Trace {
-			if p.Error > 0 && p.Error < 1e3 {
-				lowest, highest = min(lowest, p.Error), max(highest, p.Error)
-			}
+// A Quantity is what an axis of a comparison's figure shows.
+type Quantity string
+
+// The first four go on the horizontal axis, the last two on the vertical one.
+const (
+	Iterations Quantity = "iterations"
+	Gradients  Quantity = "gradients" // rows at one node, with a pass for each local solve
+	Rounds     Quantity = "rounds"
+	Time       Quantity = "time" // idealised
+	Error      Quantity = "error"
+	Gap        Quantity = "gap" // of the objective; the comparison needs RunOptions.Gaps
+)
+
+// Axes choose the figure of a comparison. Left empty, it shows the error against
+// time for runs that minimise a loss, and against iterations otherwise.
+type Axes struct{ X, Y Quantity }
+
+// Check returns an error if a quantity does not belong on its axis.
+func (a Axes) Check() error {
+	if !slices.Contains([]Quantity{"", Iterations, Gradients, Rounds, Time}, a.X) {
+		return fmt.Errorf("--plot-x must be iterations, gradients, rounds or time, not %q", a.X)
+	} else if !slices.Contains([]Quantity{"", Error, Gap}, a.Y) {
+		return fmt.Errorf("--plot-y must be error or gap, not %q", a.Y)
+	}
+	return nil
+}
+
+func (q Quantity) at(p algorithms.Point) float64 {
+	switch q {
+	case Gradients:
+		return p.Cost.Gradients + p.Cost.SolveRows
+	case Rounds:
+		return p.Cost.Rounds
+	case Time:
+		return p.Time
+	case Error:
+		return p.Error
+	case Gap:
+		return p.Gap
+	}
+	return float64(p.Iteration)
+}
+
+func (q Quantity) label(c *experiment.Comparison) string {
+	notRounds := func(o experiment.Outcome) bool {
+		return o.Trace != nil && float64(o.Cost.Rounds) != float64(o.Iterations)
+	}
+	switch {
+	case q == Iterations && c.Problem.Averages() && !slices.ContainsFunc(c.Methods, notRounds):
+		return string(Rounds)
+	case q == Gradients:
+		return "row gradients at one node"
+	case q == Time:
+		return fmt.Sprintf("idealised time (a row takes 1, a round %g)", c.Tau)
+	case q == Error:
+		return "relative error"
+	case q == Gap:
+		return "objective gap"
+	}
+	return string(q)
+}
+
+// A curve is one method's part of the figure.
+type curve struct {
+	measured plotter.XYs
+	bound    func(x float64) float64 // nil if none is drawn
+	length   float64                 // of both
+}
+
+func (a Axes) curve(o experiment.Outcome) (c curve) {
+	for _, p := range o.Trace {
+		if y := a.Y.at(p); !math.IsNaN(y) {
+			c.measured, c.length = append(c.measured, plotter.XY{X: a.X.at(p), Y: y}), a.X.at(p)
 		}
 	}
-	if longest == 0 {
-		return nil, errors.New("there is nothing to plot: no method has a run or a bound of even one iteration")
-	}
-	x := axis{label: "rounds", max: longest * 1.02}
-	if longest > 8*shortest { // a linear axis would press the fast methods against its edge
-		x.log, x.min, x.max = true, 1, longest*1.2
-	}
-	y := axis{label: "relative error", log: true, min: max(lowest, c.Eps*1e-10) / 3, max: highest * 2}
-	f := newFigure(fmt.Sprintf("%s, %s weights", c.Graph.Name, c.Weights), x, y)
-	bounded := false
-	for k, o := range c.Methods {
-		var measured plotter.XYs
-		for _, p := range o.Trace {
-			measured = append(measured, plotter.XY{X: float64(p.Iteration), Y: p.Error})
+	if unit := a.X.perIteration(o); a.Y == Error && o.Envelope != nil && unit > 0 {
+		c.bound = func(x float64) float64 { return o.Envelope(math.Round(x / unit)) }
+		// A bound that is far beyond its run would leave the runs no room.
+		if o.Bound.Finite() && (o.Trace == nil || o.Measured.Finite() && o.Bound < 100*o.Measured) {
+			c.length = max(c.length, unit*float64(o.Bound))
 		}
-		if lengths[k] > 0 {
-			f.legend(o.Name, series(k))
+	}
+	return c
+}
+
+// perIteration returns what an iteration adds to the quantity, or 0 if that is unknown or not steady.
+func (q Quantity) perIteration(o experiment.Outcome) float64 {
+	if q == Iterations {
+		return 1
+	} else if o.Iterations == 0 {
+		return 0
+	}
+	rate := func(p algorithms.Point) float64 { return q.at(p) / float64(p.Iteration) }
+	half := slices.IndexFunc(o.Trace, func(p algorithms.Point) bool { return 2*p.Iteration >= o.Iterations })
+	if last := rate(o.Trace[len(o.Trace)-1]); math.Abs(rate(o.Trace[half])-last) <= 0.1*last {
+		return last
+	}
+	return 0
+}
+
+// convergence draws each method's run, and its bound dashed in the same colour.
+func convergence(c *experiment.Comparison, axes Axes) (*figure, error) {
+	if err := axes.Check(); err != nil {
+		return nil, err
+	}
+	if !c.Problem.Averages() && slices.ContainsFunc(c.Methods, func(o experiment.Outcome) bool { return o.Trace != nil }) {
+		axes.X = cmp.Or(axes.X, Time)
+	}
+	axes = Axes{cmp.Or(axes.X, Iterations), cmp.Or(axes.Y, Error)}
+	var curves []curve
+	for _, o := range c.Methods {
+		curves = append(curves, axes.curve(o))
+	}
+	x, found := horizontal(curves)
+	if !found {
+		return nil, axes.nothingToPlot()
+	}
+	y := axes.vertical(curves, c.Eps)
+	x.label, y.label = axes.X.label(c), axes.Y.label(c)
+	title := fmt.Sprintf("%s, %s weights", c.Graph.Name, c.Weights)
+	if c.Problem.Data != "" {
+		title = fmt.Sprintf("%s, %s on %s", c.Graph.Name, c.Problem.Kind, filepath.Base(c.Problem.Data))
+	}
+	f, bounded := newFigure(title, x, y), false
+	for k, curve := range curves {
+		if curve.length == 0 {
+			continue
 		}
-		f.line(measured, series(k))
-		if o.Envelope != nil && lengths[k] > 0 {
-			f.line(x.sample(lengths[k], o.Envelope), dashed(series(k)))
+		f.legend(c.Methods[k].Name, series(k))
+		f.line(curve.measured, series(k))
+		if curve.bound != nil {
+			f.line(x.sample(curve.length, curve.bound), dashed(series(k)))
 			bounded = true
 		}
 	}
 	if bounded {
 		f.legend("bound", dashed(neutral()))
 	}
-	f.line(plotter.XYs{{X: x.min, Y: c.Eps}, {X: x.max, Y: c.Eps}}, dotted(neutral()))
-	f.legend(fmt.Sprintf("eps = %g", c.Eps), dotted(neutral()))
+	if axes.Y == Error {
+		f.line(plotter.XYs{{X: x.min, Y: c.Eps}, {X: x.max, Y: c.Eps}}, dotted(neutral()))
+		f.legend(fmt.Sprintf("eps = %g", c.Eps), dotted(neutral()))
+	}
 	return f, nil
+}
+
+func (a Axes) nothingToPlot() error {
+	if a == (Axes{Iterations, Error}) {
+		return errors.New("there is nothing to plot: no method has a run or a bound of even one iteration")
+	}
+	return fmt.Errorf("there is nothing to plot: no run has its %s recorded against any %s", a.Y, a.X)
+}
+
+func horizontal(curves []curve) (x axis, found bool) {
+	shortest, longest := math.Inf(1), 0.0
+	for _, c := range curves {
+		if c.length > 0 {
+			shortest, longest = min(shortest, c.length), max(longest, c.length)
+		}
+	}
+	if longest > 8*shortest { // a linear axis would press the fast methods against its edge
+		return axis{log: true, min: max(min(1, shortest), shortest/300), max: longest * 1.2}, true
+	}
+	return axis{max: longest * 1.02}, longest > 0
+}
+
+func (a Axes) vertical(curves []curve, eps float64) axis {
+	lowest, highest, ceiling := eps, 1.0, 1e3
+	if a.Y == Gap {
+		lowest, highest, ceiling = math.Inf(1), 0, 0
+		for _, c := range curves {
+			if len(c.measured) > 0 {
+				ceiling = max(ceiling, 1e6*c.measured[0].Y)
+			}
+		}
+	}
+	for _, c := range curves {
+		for _, p := range c.measured {
+			if p.Y > 0 && p.Y < ceiling {
+				lowest, highest = min(lowest, p.Y), max(highest, p.Y)
+			}
+		}
+	}
+	if a.Y == Gap {
+		highest = cmp.Or(highest, 1)
+		return axis{log: true, min: max(min(lowest, highest/10), highest*1e-20) / 3, max: highest * 2}
+	}
+	return axis{log: true, min: max(lowest, eps*1e-10) / 3, max: highest * 2}
 }

@@ -1,0 +1,25 @@
+package main
+
+import (
+	"github.com/gossipcalc/gossipcalc/experiment"
+	"github.com/gossipcalc/gossipcalc/experiment/report"
+)
+
+// axesFlags choose what the figure of a comparison shows.
+type axesFlags struct {
+	PlotX string `name:"plot-x" placeholder:"NAME" help:"The figure's horizontal axis: iterations, gradients, rounds or time. The default is time for a loss, iterations for averaging."`
+	PlotY string `name:"plot-y" placeholder:"NAME" help:"Its vertical axis: error (the default), or gap for the objective's."`
+}
+
+// apply checks the axes before any work is done, and asks for what they need.
+func (f axesFlags) apply(options *experiment.Options) (report.Axes, error) {
+	axes := report.Axes{X: report.Quantity(f.PlotX), Y: report.Quantity(f.PlotY)}
+	if err := axes.Check(); err != nil {
+		return axes, usageError{err}
+	}
+	if !options.Optimizes() && (axes.X == report.Gradients || axes.Y == report.Gap) {
+		return axes, usagef("averaging has no gradients and no objective gap to plot; give --data or --problem")
+	}
+	options.Gaps = options.Gaps || axes.Y == report.Gap
+	return axes, nil
+}
