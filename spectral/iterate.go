@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/gossipcalc/gossipcalc/internal/lanczos"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"github.com/gossipcalc/gossipcalc/internal/random"
 )
 
@@ -69,7 +70,7 @@ type krylov struct {
 
 func (p *problem) newKrylov() *krylov {
 	a, depth := p.w.Laplacian(), p.w.Graph().Search().Depth
-	rng, start := random.New(p.Seed, "lanczos", 0), make([]float64, a.Nodes())
+	rng, start := random.New(p.Seed, "lanczos", 0), memory.Make[float64](a.Nodes())
 	for row, node := range a.Order() {
 		// Signs that alternate along edges are close to the top eigenvector of a mesh, where it is slowest to emerge.
 		start[row] = 2*rng.Float64() - 1 + float64(1-2*(depth[node]&1))

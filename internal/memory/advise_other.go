@@ -2,4 +2,4 @@
 
 package memory
 
-func adviseHugePages([]byte) {}
+func advise([]byte) {}

@@ -2,18 +2,16 @@ package memory
 
 import "unsafe"
 
-const hugePage = 2 << 20
-
 type number interface {
 	~uint8 | ~int32 | ~uint32 | ~int64 | ~uint64 | ~int | ~float32 | ~float64
 }
 
-// Make is make([]T, n) for arrays that may be large. It asks for huge pages,
-// which spare most page faults and speed up random access.
+// Make is make([]T, n) for arrays that may be large. It spares most of
+// their page faults, which can cost more than the work done on them.
 func Make[T number](n int) []T {
 	values := make([]T, n)
-	if size := n * int(unsafe.Sizeof(T(0))); size >= hugePage {
-		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), size))
+	if size := n * int(unsafe.Sizeof(T(0))); size >= 32<<10 {
+		advise(unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), size))
 	}
 	return values
 }
