@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/algorithms/problem"
 	"github.com/gossipcalc/gossipcalc/bounds"
 )
 
@@ -51,6 +52,9 @@ type Plan struct {
 
 	// Resolution is that of algorithms.Settings.
 	Resolution float64
+
+	// Coordinates, if set, is the form of the case's problem that the rows of a run's State belong to.
+	Coordinates *problem.Problem
 
 	// Notes are remarks for the report.
 	Notes []string

@@ -37,7 +37,7 @@ func optimizationMethods() []Method {
 		onNetwork("opapc", (*setting).OPAPC, AnySymmetric, several, "the orders of msda with gradients alone"),
 		onNetwork("extra", (*setting).Extra, anyWeights, several, "dgd with a correction that makes it exact"),
 		onNetwork("nids", (*setting).NIDS, anyWeights, several, "exact diffusion, whose step does not depend on the network"),
-		onNetwork("diging", (*setting).DIGing, anyWeights, several, "gradient tracking"),
+		onNetwork("diging", (*setting).DIGing, anyWeights, nil, "gradient tracking"),
 		dgd,
 		onNetwork("dgd-diminishing", (*setting).DiminishingDGD, anyWeights, nil, "dgd with a step that falls as 1/t"),
 		onNetwork("dual-averaging", (*setting).DualAveraging, anyWeights, nil, "gossip of gradient sums; very slow, so give --iterations"),
@@ -101,7 +101,7 @@ func (c *Case) predictOptions() predict.Options {
 }
 
 func (c *Case) solverPlan(name string, solver *decentralized.Solver) Plan {
-	var plan Plan
+	plan := Plan{Coordinates: solver.Problem()}
 	if order := complexityOf(name, c.sizes, c.Options.Eps).Count(); !math.IsNaN(order) {
 		plan.Order = Known(order)
 	}

@@ -77,7 +77,7 @@ func (c *Case) Problem() *problem.Problem { return c.problem }
 // Sizes returns the numbers that the orders of the optimisation methods depend on.
 func (c *Case) Sizes() bounds.Sizes { return c.sizes }
 
-// Setting returns the case's problem on its W, for the methods of package decentralized.
+// Setting returns the case's problem, in its compact form, on its W, for the methods of package decentralized.
 func (c *Case) Setting() (*decentralized.Setting, error) { return c.setting() }
 
 func (c *Case) prepareProblem(ctx context.Context) (err error) {
@@ -91,8 +91,12 @@ func (c *Case) prepareProblem(ctx context.Context) (err error) {
 		if err != nil {
 			return nil, err
 		}
+		compact, err := c.problem.Compact(ctx)
+		if err != nil {
+			return nil, err
+		}
 		s := c.Network.Eigenvalues
-		return decentralized.NewSetting(ctx, c.problem, w, chebyshev.Interval{Lo: s.Gap.Lower(), Hi: s.Top.Upper()}, c.Options.MaxMemory)
+		return decentralized.NewSetting(ctx, compact, w, chebyshev.Interval{Lo: s.Gap.Lower(), Hi: s.Top.Upper()}, c.Options.MaxMemory)
 	})
 	if c.Options.Problem == rankingProblem {
 		return c.prepareRanking(ctx)

@@ -42,6 +42,9 @@ type Parameter struct {
 // A recurrence lays out a run on a problem, or on its model.
 type recurrence func(p *problem.Problem) *Run
 
+// Problem returns what the solver minimises.
+func (s *Solver) Problem() *problem.Problem { return s.problem }
+
 // Start returns a new run, for algorithms.Run.
 func (s *Solver) Start() *Run { return s.start(s.problem) }
 

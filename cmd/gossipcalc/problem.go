@@ -73,6 +73,7 @@ type boundsCommand struct {
 	Task    problemFlags `embed:"" group:"Problem"`
 	Network networkFlags `embed:"" group:"Network"`
 	Output  outputFlags  `embed:"" group:"Output"`
+	Figure  plotFlag     `embed:"" group:"Output"`
 	generalFlags
 }
 
@@ -87,14 +88,15 @@ func (cmd *boundsCommand) Run(c *console) error {
 	options := cmd.options(c)
 	options.Eps, options.Tau = cmd.Eps, cmd.Tau
 	cmd.Network.apply(&options)
-	if err := cmp.Or(cmd.Task.apply(&options), cmd.checkSources(options), cmd.Output.check(cmd.Graph, cmd.Task.Data)); err != nil {
+	if err := cmp.Or(cmd.Task.apply(&options), cmd.checkSources(options), cmd.Output.check(cmd.Graph, cmd.Task.Data), cmd.Figure.check(cmd.Graph, cmd.Task.Data)); err != nil {
 		return err
 	}
 	table, err := cmd.tabulate(c, options)
 	if err != nil {
 		return err
 	}
-	return cmd.Output.write(c, report.Complexities(table))
+	r := report.Complexities(table)
+	return cmp.Or(cmd.Output.write(c, r), cmd.Figure.write(c, r))
 }
 
 // checkSources wants each size from exactly one place.
