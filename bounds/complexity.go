@@ -161,6 +161,13 @@ func (s Sizes) DVR(eps float64) Complexity {
 	return s.alternating(s.Rows+s.KappaMeanRow, s.KappaBatch/s.GapRatio, eps)
 }
 
+// ChebyshevDVR is DVR with (κ/√γ)·log(1/eps) rounds, of which an iteration takes 1/√γ.
+func (s Sizes) ChebyshevDVR(eps float64) Complexity {
+	c := s.alternating(s.Rows+s.KappaMeanRow, s.KappaBatch, eps)
+	c.Rounds /= math.Sqrt(s.GapRatio)
+	return c
+}
+
 func (s Sizes) alternating(rows, rounds, eps float64) Complexity {
 	rows, rounds = rows*logInverse(eps), s.needed(rounds)*logInverse(eps)
 	return Complexity{rows + rounds, rows, rounds}

@@ -69,7 +69,7 @@ func orders() []order {
 		{[]string{"agd"}, "nm sqrt(k) L; 0", sizes.AGD, ""},
 		{[]string{"sgd"}, "k/eps^2; 0", sizes.SGD, "eps is a distance; an objective gap of eps takes k/eps"},
 		{[]string{"sag", "saga", "svrg"}, "(nm + k) L; 0", sizes.VarianceReduced, ""},
-		{[]string{"rpdg", "point-saga"}, "(nm + sqrt(nm k)) L; 0", sizes.AcceleratedVarianceReduced, ""},
+		{[]string{"rpdg", "rpdg-weighted", "point-saga"}, "(nm + sqrt(nm k)) L; 0", sizes.AcceleratedVarianceReduced, ""},
 		{[]string{"master-worker"}, "m sqrt(k) L; D sqrt(k) L", sizes.MasterWorker, ""},
 		{[]string{"gossip-agd"}, "m sqrt(k) L; sqrt(k) L^2/g", sizes.GossipAGD, ""},
 		{[]string{"ssda"}, "m sqrt(k/g) L; sqrt(k/g) L", sizes.SSDA, ""},
@@ -85,9 +85,10 @@ func orders() []order {
 		{[]string{"async-admm"}, "m R; R = degree (sqrt(k/g) + 1/g) L", sizes.AsyncADMM, "degree is the mean degree (--degree)"},
 		{[]string{"augmented-lagrangian"}, "m R; R = (sqrt(3k/g) + 1/g) L", sweeps(sizes.Lagrangian, decentralized.JacobiSweeps), ""},
 		{[]string{"esom"}, "m R; R = (sqrt(2k/g) + 1/g) L", sweeps(sizes.ESOM, decentralized.ESOMSweeps), ""},
-		{[]string{"auc-dual-averaging"}, "", none, "theory offers no order"},
+		{[]string{"auc-dual-averaging", "auc-dual-averaging-async"}, "", none, "theory offers no order"},
 		{[]string{"adfs", "adfs-sync", "adfs-chebyshev"}, "(m + sqrt(m k)) L; sqrt(k/g) L", sizes.ADFS, ""},
 		{[]string{"dvr"}, "(m + k) L; (k/g) L", sizes.DVR, ""},
+		{[]string{"dvr-chebyshev"}, "(m + k) L; k L/sqrt(g)", sizes.ChebyshevDVR, ""},
 		{[]string{"gt-saga"}, "G = (m + k^2/g^2) L; 2 G", sizes.GTSAGA, ""},
 	}
 }

@@ -19,7 +19,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-func compareOn(t *testing.T, graph string, options experiment.Options) *experiment.Comparison {
+func optimizeOn(t *testing.T, graph string, options experiment.Options) *experiment.Comparison {
 	t.Helper()
 	return must(experiment.Compare(t.Context(), must(experiment.Open(t.Context(), graph, options)), options))
 }
@@ -76,12 +76,12 @@ func TestEveryOptimizerKeepsItsBoundAndItsPrediction(t *testing.T) {
 			}
 		}
 		options.Timeout = time.Second
-		comparison := compareOn(t, graph, options)
+		comparison := optimizeOn(t, graph, options)
 		options.Methods = slices.DeleteFunc(slices.Clone(sublinear), func(name string) bool {
 			return !slices.ContainsFunc(experiment.Catalogue(), func(m experiment.Method) bool { return m.Name == name })
 		})
 		options.Iterations, options.Eps = 300, 0.1
-		for _, o := range append(comparison.Methods, compareOn(t, graph, options).Methods...) {
+		for _, o := range append(comparison.Methods, optimizeOn(t, graph, options).Methods...) {
 			name := fmt.Sprintf("case %d (%s, %s, %s, lambda %g), %s", number, graph, options.Weights, options.Problem, options.Lambda, o.Name)
 			if o.ExceedsBound || o.Status == algorithms.Diverged {
 				t.Errorf("%s: %s after %d iterations, with the bound %g", name, o.Status, o.Iterations, o.Bound)
@@ -123,7 +123,7 @@ func TestRunsStayAboveTheLowerBound(t *testing.T) {
 	for _, graph := range []string{"path:1", "path:2", "path:3", "path:7"} {
 		options := onData("hard:kappa=30", "gd", "agd", "master-worker", "gossip-agd", "ssda", "msda", "opapc", "extra", "nids", "admm", "sequential-admm", "augmented-lagrangian", "esom")
 		options.Eps = 1e-4
-		for _, o := range compareOn(t, graph, options).Methods {
+		for _, o := range optimizeOn(t, graph, options).Methods {
 			if graph == "path:1" && o.Cost.Solves > 0 {
 				continue
 			}
@@ -143,7 +143,7 @@ func TestCostsAreCounted(t *testing.T) {
 	for name, each := range want {
 		options := onData("dense:rows=10,features=3", name)
 		options.Iterations = 7
-		cost := compareOn(t, "ring:12", options).Methods[0].Cost
+		cost := optimizeOn(t, "ring:12", options).Methods[0].Cost
 		got := [4]experiment.Number{cost.Gradients / 7, cost.Solves / 7, cost.Rounds / 7, cost.Messages / 7}
 		if got != each || cost.Time != 7*(each[0]+10*each[1]+5*each[2]) || (cost.NewtonSteps >= 7) != (each[1] > 0) {
 			t.Errorf("%s: seven iterations cost %+v, want %v each", name, cost, each)
@@ -155,7 +155,7 @@ func TestOneFailureLeavesTheOthersRunning(t *testing.T) {
 	options := onData("dense:rows=20,features=4", "extra", "gossip", "dgd", "nids")
 	options.Problem, options.Step = "ridge", 0.6
 	var statuses []algorithms.Status
-	for _, o := range compareOn(t, "ring:6", options).Methods {
+	for _, o := range optimizeOn(t, "ring:6", options).Methods {
 		if statuses = append(statuses, o.Status); o.Status == algorithms.Diverged && (o.Bound.Finite() || o.ExceedsBound || !strings.Contains(o.Notes[0], "step below")) {
 			t.Errorf("%s diverged with the bound %g and the notes %q", o.Name, o.Bound, o.Notes)
 		}
@@ -168,7 +168,7 @@ func TestOneFailureLeavesTheOthersRunning(t *testing.T) {
 func TestDGDSettlesAtItsPredictedFloor(t *testing.T) {
 	options := onData("dense:rows=20,features=4", "dgd")
 	options.Problem = "ridge"
-	o := compareOn(t, "grid:3x3", options).Methods[0]
+	o := optimizeOn(t, "grid:3x3", options).Methods[0]
 	if o.Status != algorithms.Floor || !scalar.EqualWithinRel(float64(o.Error), parameter(o, "floor_predicted"), 1e-8) || !(float64(o.Error) < parameter(o, "floor_bound")) {
 		t.Errorf("%s at %g, with the parameters %v", o.Status, o.Error, o.Parameters)
 	}
@@ -176,9 +176,9 @@ func TestDGDSettlesAtItsPredictedFloor(t *testing.T) {
 
 func TestATunedStepIsFasterOrGivesWay(t *testing.T) {
 	options := onData("dense:rows=30,features=5", "gd", "extra", "diging", "admm")
-	plain := compareOn(t, "ring:8", options).Methods
+	plain := optimizeOn(t, "ring:8", options).Methods
 	options.TuneStep = true
-	for k, o := range compareOn(t, "ring:8", options).Methods {
+	for k, o := range optimizeOn(t, "ring:8", options).Methods {
 		if !(o.Measured < plain[k].Measured) {
 			t.Errorf("%s takes %g iterations tuned, and %g by default", o.Name, o.Measured, plain[k].Measured)
 		}
@@ -188,7 +188,7 @@ func TestATunedStepIsFasterOrGivesWay(t *testing.T) {
 func TestUnsuitableWeightsAreSkipped(t *testing.T) {
 	options := onData("dense:rows=10,features=3", "extra", "diging", "dgd", "gossip-agd", "nids", "msda", "admm", "augmented-lagrangian")
 	options.Weights = "metropolis-hastings" // periodic on this graph
-	for k, o := range compareOn(t, "ring:6", options).Methods {
+	for k, o := range optimizeOn(t, "ring:6", options).Methods {
 		if want := map[bool]algorithms.Status{true: algorithms.Skipped, false: algorithms.Converged}[k < 4]; o.Status != want || o.ExceedsBound {
 			t.Errorf("%s is %s (%s), want %s", o.Name, o.Status, o.Reason, want)
 		}
@@ -199,7 +199,7 @@ func TestAnOwnObjectiveIsCompared(t *testing.T) {
 	data := must(problem.FromMatrix(mat.NewDense(3, 1, []float64{1, 2, 3}), []float64{2, 4, 6}))
 	options := experiment.Defaults()
 	options.Objective = must(problem.New(t.Context(), data, problem.Options{Nodes: 3, Loss: problem.Ridge}))
-	for _, o := range compareOn(t, "path:3", options).Methods {
+	for _, o := range optimizeOn(t, "path:3", options).Methods {
 		if o.Status != algorithms.Converged && o.Status != algorithms.Skipped || o.ExceedsBound {
 			t.Errorf("%s is %s: %s", o.Name, o.Status, o.Reason)
 		}
@@ -217,7 +217,7 @@ func TestPublicDataSetsConverge(t *testing.T) {
 	for name, loss := range map[string]string{"heart_scale": "", "a1a": "", "mushrooms.gz": "", "housing_scale": "ridge", "sofia-demo.train.gz": ""} {
 		options := onData(filepath.Join(folder, name))
 		options.Problem, options.Eps, options.Trials, options.Timeout = loss, 0.05, 1, 5*time.Minute
-		for _, o := range compareOn(t, "grid:4x4", options).Methods {
+		for _, o := range optimizeOn(t, "grid:4x4", options).Methods {
 			if o.Status != algorithms.Converged || o.ExceedsBound {
 				t.Errorf("%s on %s is %s: %s", o.Name, name, o.Status, o.Reason)
 			}

@@ -1,11 +1,13 @@
 package decentralized
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/algorithms/predict"
 	"github.com/gossipcalc/gossipcalc/algorithms/problem"
 	"github.com/gossipcalc/gossipcalc/bounds"
 	"github.com/gossipcalc/gossipcalc/internal/rows"
@@ -22,7 +24,7 @@ func (r *Run) accelerate(step, momentum float64, average func(state) state) *Run
 	ahead, half := r.primal(), r.temporary()
 	var next state
 	descend := func(i int, gradient []float64) float64 {
-		r.oracles[i].Gradient(gradient, ahead.row(i))
+		r.gradient(i, gradient, ahead.row(i))
 		rows.Combine(half.row(i), 1, ahead.row(i), -step, gradient)
 		return 0
 	}
@@ -96,7 +98,7 @@ func nesterov(p *problem.Problem, step float64, cost algorithms.Cost, theorem fu
 }
 
 // GossipAGD is AGD at every node, with ever more rounds of gossip in place of
-// each exact mean. It is predicted as if the means were exact.
+// each exact mean.
 func (s *Setting) GossipAGD(step float64) (*Solver, error) {
 	if err := s.needContraction(); err != nil {
 		return nil, err
@@ -114,7 +116,18 @@ func (s *Setting) GossipAGD(step float64) (*Solver, error) {
 			return r.gossip(s.operator, half, spare, theorem.Rounds(r.iteration))
 		})
 	}, Parameter{"momentum", momentum}, Parameter{"first_rounds", float64(theorem.Rounds(0))})
-	solver.model = exact.start
+	solver.predict = func(ctx context.Context, options predict.Options) (predict.Prediction, error) {
+		// Exact means spare the model all its rounds, and serve if gossip by then leaves far less than eps.
+		prediction, err := exact.Predict(ctx, options)
+		if err != nil || math.IsInf(prediction.Count, 1) {
+			return prediction, err
+		}
+		unmixed := math.Pow(1-s.instance.AbsGap(), float64(theorem.Rounds(int(prediction.Count)-1)))
+		if unmixed*exact.Step*(s.instance.Disagreement+s.instance.L*options.Eps) < options.Eps/4 {
+			return prediction, nil
+		}
+		return s.predictUncorrected(ctx, solver, options)
+	}
 	solver.guarantee(exact.Step == 1/s.instance.GlobalL, theorem, errNoTheorem)
 	return solver.tunable(s.GossipAGD), nil
 }

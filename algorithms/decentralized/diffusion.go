@@ -17,25 +17,21 @@ import (
 type diffusion struct {
 	step          float64
 	gradientFirst bool
-	uncorrected   bool      // whether Y stays 0
-	delay         float64   // if positive, the step from iteration t is step·delay/(t + delay)
-	bias          []float64 // added to G, if it is set
+	uncorrected   bool    // whether Y stays 0
+	delay         float64 // if positive, the step from iteration t is step·delay/(t + delay)
 }
 
 func (s *Setting) diffuse(d diffusion) recurrence {
 	return func(p *problem.Problem) *Run {
 		r := newRun(p, s.operator.Order())
-		mixed, bias, step := r.temporary(), state{d.bias, r.width}, d.step
+		mixed, step := r.temporary(), d.step
 		var y state
 		if !d.uncorrected {
 			y = r.dual(-d.step, 1)
 		}
 		descend := func(i int, gradient []float64) float64 {
 			theta := r.theta.row(i)
-			if r.oracles[i].Gradient(gradient, theta); d.bias != nil {
-				rows.Combine(gradient, 1, gradient, 1, bias.row(i))
-			}
-			if d.uncorrected {
+			if r.gradient(i, gradient, theta); d.uncorrected {
 				rows.Combine(theta, 1, theta, -step, gradient)
 			} else {
 				rows.Combine(gradient, step, gradient, 1, y.row(i))

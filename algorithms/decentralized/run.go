@@ -21,6 +21,8 @@ type Run struct {
 	order   []int32           // the node of each row, or nil
 	oracles []*problem.Oracle // one a row
 
+	bias state // added to G, if it is set
+
 	theta  state
 	blocks []block // all that an iteration carries over, theta first
 	// step takes one iteration and returns ‖Θ − Θ*‖².
@@ -132,6 +134,13 @@ func (r *Run) eachNode(visit nodeFunc) (sum float64) {
 		sum += r.workers[k].sum
 	}
 	return sum
+}
+
+// gradient sets dst to row i of G at x.
+func (r *Run) gradient(i int, dst, x []float64) {
+	if r.oracles[i].Gradient(dst, x); r.bias.values != nil {
+		rows.Combine(dst, 1, dst, 1, r.bias.row(i))
+	}
 }
 
 // distance is row i's term of the squared error.

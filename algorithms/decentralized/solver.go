@@ -8,6 +8,7 @@ import (
 	"github.com/gossipcalc/gossipcalc/algorithms/predict"
 	"github.com/gossipcalc/gossipcalc/algorithms/problem"
 	"github.com/gossipcalc/gossipcalc/bounds"
+	"github.com/gossipcalc/gossipcalc/matrix"
 )
 
 // A Solver is a method with its parameters fixed for one problem and network.
@@ -21,8 +22,6 @@ type Solver struct {
 
 	problem *problem.Problem
 	start   recurrence
-	// model stands in for start in a prediction, if it is set.
-	model recurrence
 	// varying tells that the step changes with time, so that a model cannot be extrapolated.
 	varying bool
 	// predict, if it is set, takes the place of the model.
@@ -65,13 +64,17 @@ func (s *Solver) Predict(ctx context.Context, options predict.Options) (predict.
 
 // linearised returns a run on the model whose state is the error of the true start.
 func (s *Solver) linearised() *Run {
-	start := s.start
-	if s.model != nil {
-		start = s.model
-	}
-	r := start(s.problem.Model())
+	r := s.start(s.problem.Model())
 	r.startAtErrorOf(s.problem)
 	return r
+}
+
+// predictUncorrected steps the model of a method that has no dual block to
+// cancel G*, which therefore stays in the model's gradients.
+func (s *Setting) predictUncorrected(ctx context.Context, solver *Solver, options predict.Options) (predict.Prediction, error) {
+	model := solver.linearised()
+	model.bias = state{matrix.Pack(s.operator, s.problem.LocalGradients()), model.width}
+	return predict.Count(ctx, model, options)
 }
 
 // Tuned returns the method at the step, from a grid around this one, whose

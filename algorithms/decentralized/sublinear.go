@@ -35,25 +35,15 @@ func (s *Setting) DGD(step float64) (*Solver, error) {
 	d, limit := diffusion{step: step, uncorrected: true}, (2-s.instance.Top)/s.instance.L
 	solver := newSolver(s.problem, step, s.diffuse(d))
 	solver.guarantee(step < limit, s.instance.DGD(step), stepTooLong("below", limit))
-	solver.model = s.biasedModel(d)
 	solver.predict = func(ctx context.Context, options predict.Options) (predict.Prediction, error) {
 		if floor, err := s.DGDFloor(ctx, step); err != nil || floor >= options.Eps {
 			return predict.Prediction{Count: math.Inf(1)}, err
 		}
-		return predict.Count(ctx, solver.linearised(), options)
+		return s.predictUncorrected(ctx, solver, options)
 	}
 	// A shorter step is slower but has a lower floor.
 	solver.refit, solver.steps = s.DGD, predict.Grid(step, -24, 4, 2)
 	return solver, nil
-}
-
-// biasedModel keeps G* in the model's gradients, since nothing in DGD cancels it.
-func (s *Setting) biasedModel(d diffusion) recurrence {
-	return func(model *problem.Problem) *Run {
-		biased := d
-		biased.bias = matrix.Pack(s.operator, s.problem.LocalGradients())
-		return s.diffuse(biased)(model)
-	}
 }
 
 // DGDFloor predicts the error at which DGD settles, from (H + A/step)e = −G*,
@@ -88,7 +78,6 @@ func (s *Setting) DiminishingDGD(step float64) (*Solver, error) {
 	d := diffusion{step: step, uncorrected: true, delay: theorem.Delay()}
 	solver := newSolver(s.problem, step, s.diffuse(d), Parameter{"delay", d.delay})
 	solver.guarantee(step <= byDefault, theorem, stepTooLong("of at most", byDefault))
-	solver.model = s.biasedModel(d)
 	solver.predict = func(ctx context.Context, options predict.Options) (predict.Prediction, error) {
 		// In the long run the error is the floor of the current step. Where the
 		// nodes hardly disagree, what is left of the start lasts longer than that.
@@ -97,7 +86,7 @@ func (s *Setting) DiminishingDGD(step float64) (*Solver, error) {
 		if shrink*shrink < options.Eps/3 && step <= byDefault {
 			return predict.Prediction{Count: count}, nil
 		}
-		stepped, err := predict.Count(ctx, solver.linearised(), options)
+		stepped, err := s.predictUncorrected(ctx, solver, options)
 		return predict.Prediction{Count: max(count, stepped.Count)}, err
 	}
 	return solver.tunable(s.DiminishingDGD), nil
