@@ -1,0 +1,121 @@
+package experiment
+
+import (
+	"context"
+	"sync"
+
+	"github.com/gossipcalc/gossipcalc/algorithms/problem"
+)
+
+// A store keeps networks and solved problems for the cases of a sweep that have yet to use them.
+type store struct {
+	mu      sync.Mutex
+	budget  float64        // in bytes, for all that is kept
+	waiting map[string]int // cases that have not finished, by group
+	kept    map[storeKey]*stored
+}
+
+// A group is what is known of a key before any work: the settings that the value depends on.
+type storeKey struct {
+	group   string
+	source  problem.Source
+	problem problem.Options
+}
+
+type stored struct {
+	building chan struct{} // closed when the rest is set
+	network  *Network
+	problem  *problem.Problem
+	bytes    float64
+}
+
+// obtain returns what is kept under a key, or builds it. A failure is not kept,
+// since it may be due to the builder's share of memory.
+func (s *store) obtain(ctx context.Context, key storeKey, build func() (stored, error)) (*stored, error) {
+	s.mu.Lock()
+	for s.kept[key] != nil {
+		item := s.kept[key]
+		s.mu.Unlock()
+		if <-item.building; item.bytes > 0 {
+			return item, nil
+		}
+		s.mu.Lock()
+	}
+	item := &stored{building: make(chan struct{})}
+	s.kept[key] = item
+	s.mu.Unlock()
+
+	var built stored
+	defer func() { // also after a panic, so that no other case waits for ever
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		item.network, item.problem, item.bytes = built.network, built.problem, built.bytes
+		total := 0.0
+		for _, other := range s.kept {
+			total += other.bytes
+		}
+		if item.bytes == 0 || total > s.budget {
+			delete(s.kept, key)
+		}
+		close(item.building)
+	}()
+	result, err := build()
+	if err == nil {
+		if err = ctx.Err(); err == nil {
+			built = result
+		}
+	}
+	return item, err
+}
+
+// release drops a group's values when its last case has finished.
+func (s *store) release(group string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.waiting[group]--; s.waiting[group] > 0 {
+		return
+	}
+	for key := range s.kept {
+		if key.group == group {
+			delete(s.kept, key)
+		}
+	}
+}
+
+func (s *store) network(ctx context.Context, group, graph string, options Options) (*Network, error) {
+	item, err := s.obtain(ctx, storeKey{group: group}, func() (stored, error) {
+		network, err := Open(ctx, graph, options)
+		if err != nil {
+			return stored{}, err
+		}
+		_, _ = network.W() // built now, under this case's limit; Compare reports a failure
+		return stored{network: network, bytes: 1 + 64*float64(network.Graph.Nodes) + 100*float64(network.Graph.Edges)}, nil
+	})
+	return item.network, err
+}
+
+// sharedProblems is a case's way to the store. If it is nil, nothing is shared.
+type sharedProblems struct {
+	store *store
+	group string
+}
+
+// open is problem.Open.
+func (s *sharedProblems) open(ctx context.Context, source problem.Source, options problem.Options) (*problem.Problem, error) {
+	if s == nil {
+		return problem.Open(ctx, source, options)
+	}
+	key := storeKey{s.group, source, options}
+	if key.problem.MaxMemory = 0; !problem.IsHard(source.Name) {
+		key.source.Eps = 0
+	}
+	item, err := s.store.obtain(ctx, key, func() (stored, error) {
+		p, err := problem.Open(ctx, source, options)
+		if err != nil {
+			return stored{}, err
+		}
+		// The rows, and as much again for the Hessians and factors that are formed on first use.
+		return stored{problem: p, bytes: 2 * (12*float64(len(p.Data.Values)) + 24*float64(p.Rows()) + 8*float64(p.Nodes())*float64(p.Features()))}, nil
+	})
+	return item.problem, err
+}
