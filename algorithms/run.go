@@ -222,7 +222,9 @@ func (r *runner) outOfTime(ctx context.Context) bool {
 	}
 	// Early on, costly checks take most of the time. They do not go on at that rate.
 	work := float64(r.iteration) + float64(r.checks)*r.trials.errorCost
-	if needed := elapsed.Seconds() / work * r.Expected; needed > hopeless*r.Timeout.Seconds() {
+	// The first iterations also pay for fresh memory, so an early verdict needs a wider margin.
+	margin := hopeless * max(1, r.Timeout.Seconds()/(10*elapsed.Seconds()))
+	if needed := elapsed.Seconds() / work * r.Expected; needed > margin*r.Timeout.Seconds() {
 		return r.end(Skipped, fmt.Sprintf("%.3g iterations would take about %.0f s, far beyond the time limit of %v (--timeout)", r.Expected, needed, r.Timeout))
 	}
 	return false

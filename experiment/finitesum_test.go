@@ -1,6 +1,7 @@
 package experiment_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"strings"
@@ -166,6 +167,28 @@ func TestTracedGapsFollowTheError(t *testing.T) {
 			if alone := name == "agd" || name == "saga"; point.Gap > p.Global.L*distance+1e-14 || alone && point.Gap < p.Global.Mu*distance-1e-14 {
 				t.Errorf("%s has the gap %g at an error of %g", name, point.Gap, point.Error)
 			}
+		}
+	}
+}
+
+// A parked method keeps moving at one error.
+type parked struct {
+	err, state float64
+}
+
+func (p *parked) Advance(int)           { p.state++ }
+func (p *parked) Error() float64        { return p.err }
+func (p *parked) Cost() algorithms.Cost { return algorithms.Cost{} }
+func (p *parked) State() []float64      { return []float64{p.state} }
+
+func TestOnlyRoundingExcusesAMissedBound(t *testing.T) {
+	for err, want := range map[float64]bool{5e-13: false, 1e-9: true} {
+		method := experiment.Method{Name: "parked", Kind: experiment.OneMachine, Plan: func(context.Context, *experiment.Case) (experiment.Plan, error) {
+			return experiment.Plan{Bound: experiment.Known(10), New: func(int) (algorithms.Method, error) { return &parked{err: err}, nil }}, nil
+		}}
+		o := sampled(t, "ring:3", "gd", func(o *experiment.Options) { o.Eps, o.Iterations, o.Custom = 1e-13, 20, []experiment.Method{method} })["parked"]
+		if o.ExceedsBound != want {
+			t.Errorf("at an error of %g, exceeds its bound is %v", err, o.ExceedsBound)
 		}
 	}
 }

@@ -69,7 +69,10 @@ func (c *Case) run(ctx context.Context, plan Plan, o *Outcome) error {
 		}
 	}
 	o.ExceedsBound = exceedsBound(plan, result, c.Options.Eps)
-	if plan.Randomized && !o.ExceedsBound && o.Measured > o.Bound {
+	if o.ExceedsBound && c.heldUpByRounding(result, o.Bound) {
+		o.ExceedsBound = false
+		o.Notes = append(o.Notes, "measured: the error was down to what rounding allows on this problem before the bound; use a larger --eps")
+	} else if plan.Randomized && !o.ExceedsBound && o.Measured > o.Bound {
 		o.Notes = append(o.Notes, "measured: the bound is on the mean over all draws, and this sample passes it by no more than chance allows; raise --trials")
 	}
 	return nil
@@ -138,6 +141,17 @@ func exceedsBound(plan Plan, result algorithms.Result, eps float64) bool {
 		allowed = plan.Envelope(float64(cmp.Or(result.Measured, result.Last.Iteration)))
 	}
 	return beyondChance(result.Errors, allowed)
+}
+
+// heldUpByRounding reports whether a run that minimises a loss had, within its
+// bound, come as close as its local solves and the optimum itself are known.
+func (c *Case) heldUpByRounding(result algorithms.Result, bound Number) bool {
+	if c.problem == nil {
+		return false
+	}
+	level := 1e-11 + 1e-15*c.problem.Local.Kappa()
+	reached := func(p algorithms.Point) bool { return Number(p.Iteration) <= bound && p.Error <= level }
+	return c.Options.Eps < level && result.Last.Error <= 10*level && slices.ContainsFunc(result.Trace, reached)
 }
 
 // beyondChance reports whether independent errors refute that their mean square
