@@ -8,8 +8,10 @@ import (
 	"github.com/gossipcalc/gossipcalc/internal/sliced"
 )
 
-// A node joins a neighbour only along an edge with this share of its heaviest.
-const strong = 0.25
+const (
+	strong = 0.25 // a node joins a neighbour only along an edge with this share of its heaviest
+	free   = 0.3  // a node starts a set if this share of its strong ties leads to nodes without one
+)
 
 // aggregates partitions the rows of a matrix into small, well-connected sets.
 type aggregates struct {
@@ -22,20 +24,25 @@ func (g aggregates) count() int { return len(g.offsets) - 1 }
 
 func (g aggregates) set(s int32) []int32 { return g.members[g.offsets[s]:g.offsets[s+1]] }
 
-// aggregate grows a set around each node whose strong neighbours are all still
-// free. The nodes left over join the set that they are most heavily tied to.
+// aggregate grows a set around each node that still has enough free neighbours.
+// The nodes left over join the set that they are most heavily tied to.
 func aggregate(a *kernel.Sliced, heaviest []float64) aggregates {
 	g := aggregates{of: slices.Repeat([]int32{none}, a.Rows), offsets: []int32{0}}
-roots:
 	for root := range a.Rows {
 		if g.of[root] != none {
 			continue
 		}
 		first, end := a.Span(root)
+		var open, all float64
 		for k := first; k < end; k += kernel.Lanes {
-			if g.of[a.Columns[k]] != none && a.Weights[k] >= strong*heaviest[root] {
-				continue roots
+			if w := a.Weights[k]; w >= strong*heaviest[root] {
+				if all += w; g.of[a.Columns[k]] == none {
+					open += w
+				}
 			}
+		}
+		if open < free*all {
+			continue
 		}
 		g.of[root] = int32(g.count())
 		for k := first; k < end; k += kernel.Lanes {

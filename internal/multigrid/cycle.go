@@ -93,18 +93,25 @@ func (s *Solver) Solve(x, b []float64) { s.cycle(0, x, b) }
 
 // Step sizes of the Jacobi sweeps: inverse roots of the Chebyshev polynomial of
 // the fourth kind on [0, 2], which best damps what the coarse level cannot see.
-var sweeps = [...]float64{0.5528, 1.4472}
+// The finest level is bound by memory, so it gets only one.
+var (
+	fineSweeps   = []float64{2. / 3}
+	coarseSweeps = []float64{0.5528, 1.4472}
+)
 
 // A piecewise constant correction has steps, so it has more energy than the
 // smooth error that it stands for, and comes out too small by about this factor.
-const overcorrection = 2
+const overcorrection = 1.7
 
 func (s *Solver) cycle(depth int, x, b []float64) {
 	if depth == len(s.levels) {
 		s.bottom.solve(rowsOf(x), rowsOf(b))
 		return
 	}
-	l := s.levels[depth]
+	l, sweeps := s.levels[depth], coarseSweeps
+	if depth == 0 {
+		sweeps = fineSweeps
+	}
 	// Sweeps alternate between two arrays, and an odd number of them must end in x.
 	current, other := l.scratch, x
 	l.eachChunk(func(lo, hi int) {
