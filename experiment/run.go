@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/algorithms/problem"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"gonum.org/v1/gonum/floats"
 )
@@ -87,7 +88,7 @@ func (c *Case) settings(plan Plan, o *Outcome) algorithms.Settings {
 	if options.Gaps && c.problem != nil {
 		// A gap reads all the data, which an iteration of a randomised method does not.
 		const points = 100
-		if settings.Gap = c.objectiveGap(); plan.Randomized {
+		if settings.Gap = c.objectiveGap(cmp.Or(plan.Coordinates, c.problem)); plan.Randomized {
 			settings.GapEvery = int(min(cmp.Or(float64(settings.Iterations), settings.Expected)/points, float64(c.problem.Rows())))
 		}
 	}
@@ -106,13 +107,13 @@ func (c *Case) settings(plan Plan, o *Outcome) algorithms.Settings {
 	return settings
 }
 
-// objectiveGap returns the function that gives the gap at the mean of a state's rows.
-func (c *Case) objectiveGap() func(state []float64) float64 {
-	value, least := c.problem.Mean().Value, c.problem.OptimalValue
+// objectiveGap returns the function that gives the gap at the mean of a state's rows, which are in the coordinates of p.
+func (c *Case) objectiveGap(p *problem.Problem) func(state []float64) float64 {
+	value, least := p.Mean().Value, p.OptimalValue
 	if ranking := c.sums.ranking; ranking != nil {
 		value, least = ranking.Value, ranking.OptimalValue
 	}
-	mean := make([]float64, c.problem.Features())
+	mean := make([]float64, p.Features())
 	return func(state []float64) float64 {
 		if len(state) == 0 || len(state)%len(mean) != 0 { // a custom method's state can be anything
 			return math.NaN()
