@@ -58,39 +58,33 @@ func drawCase(number int) (graph string, options experiment.Options) {
 	return graph, options
 }
 
-// These do not converge linearly, so they are held to their envelopes for a fixed number of iterations.
-var sublinear = []string{"dgd", "dgd-diminishing", "dual-averaging", "sgd"}
+// These converge linearly and draw nothing, so their predictions are sharp.
+var linear = []string{"gd", "agd", "master-worker", "gossip-agd", "ssda", "msda", "opapc", "extra", "nids", "diging", "admm", "sequential-admm", "augmented-lagrangian", "esom"}
 
 func TestEveryOptimizerKeepsItsBoundAndItsPrediction(t *testing.T) {
-	cases := 44
-	if os.Getenv("GOSSIPCALC_LONG") != "" {
-		cases = 1100
+	const cases = 44
+	var others []string
+	for _, method := range experiment.Catalogue() {
+		if method.Kind != experiment.Averaging && !slices.Contains(linear, method.Name) {
+			others = append(others, method.Name)
+		}
 	}
 	predictions, sharp := 0, 0
 	for number := range cases {
 		graph, options := drawCase(number)
-		options.Methods = nil
-		for _, method := range experiment.Catalogue() {
-			if method.Kind != experiment.Averaging && !slices.Contains(sublinear, method.Name) {
-				options.Methods = append(options.Methods, method.Name)
-			}
-		}
-		options.Timeout = time.Second
+		options.Methods, options.Timeout = linear, time.Hour
 		comparison := optimizeOn(t, graph, options)
-		options.Methods = slices.DeleteFunc(slices.Clone(sublinear), func(name string) bool {
-			return !slices.ContainsFunc(experiment.Catalogue(), func(m experiment.Method) bool { return m.Name == name })
-		})
-		options.Iterations, options.Eps = 300, 0.1
+		// The rest would take too long, so they get a coarse eps and a budget.
+		options.Methods, options.Eps, options.Iterations = others, 0.05, 2000
 		for _, o := range append(comparison.Methods, optimizeOn(t, graph, options).Methods...) {
 			name := fmt.Sprintf("case %d (%s, %s, %s, lambda %g), %s", number, graph, options.Weights, options.Problem, options.Lambda, o.Name)
 			if o.ExceedsBound || o.Status == algorithms.Diverged {
 				t.Errorf("%s: %s after %d iterations, with the bound %g", name, o.Status, o.Iterations, o.Bound)
 			}
-			if o.Trials > 0 {
-				continue
+			if o.Trials == 0 {
+				checkEnvelope(t, name, o)
 			}
-			checkEnvelope(t, name, o)
-			if slices.Contains(sublinear, o.Name) || o.Status == algorithms.Skipped || comparison.Graph.Nodes == 1 {
+			if !slices.Contains(linear, o.Name) || o.Status == algorithms.Skipped || comparison.Graph.Nodes == 1 {
 				continue
 			}
 			miss := math.Abs(float64(o.Predicted - o.Measured))

@@ -79,7 +79,7 @@ func (s *Setting) Extra(step float64) (*Solver, error) {
 
 // NIDS is EXTRA with the gradient step before the gossip, also called exact
 // diffusion. Its default step 2/(μ + L) does not depend on the network.
-// See Li, Shi and Yan, IEEE Trans. Signal Processing 67(17), 2019.
+// See Li, Shi and Yan, arXiv:1704.07807.
 func (s *Setting) NIDS(step float64) (*Solver, error) {
 	if err := s.needNoExpansion(); err != nil {
 		return nil, err

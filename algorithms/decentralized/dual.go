@@ -81,7 +81,7 @@ func (s *Setting) dualAscent(m mixing, step float64) (*Solver, error) {
 //	V = τΘ + (1 − τ)F,   Q = Θ − η(G(V) − μV),   Y' = Y + ωM(Q − ηY)/(1 + ημ),
 //	Θ' = (Q − ηY')/(1 + ημ),   F' = V + 2τ/(2 − τ)·(Θ' − Θ).
 //
-// See Kovalev, Salim and Richtárik, NeurIPS 2020.
+// See Kovalev, Salim and Richtárik, 2020.
 func (s *Setting) OPAPC(step float64) (*Solver, error) {
 	in, m := s.instance, s.chebyshevMixing()
 	tau := min(1, math.Sqrt(m.Hi/m.Lo*in.Mu/in.L)/2)

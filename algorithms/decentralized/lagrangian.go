@@ -32,7 +32,7 @@ type splitting struct {
 // ADMM is the decentralised alternating direction method of multipliers: one
 // sweep with D = 2(I − diag W). The step of this and the next three methods is
 // the penalty c, by default √(μL·sweeps/(gap·‖N‖)).
-// See Shi, Ling, Yuan, Wu and Yin, IEEE Trans. Signal Processing 62(7), 2014.
+// See Shi, Ling, Yuan, Wu and Yin, 2014.
 func (s *Setting) ADMM(penalty float64) (*Solver, error) {
 	return s.lagrangian(s.splitByDegree(1), penalty)
 }

@@ -71,7 +71,7 @@ func track(network func() matrix.Schedule, step float64) recurrence {
 //	T = Y + G(Θ),   Θ' = WΘ − step·T,   Y' = WT − G(Θ).
 //
 // An iteration takes one gradient and one round of two vectors. The default step is (1 + λ_min)²/(4L).
-// See Nedić, Olshevsky and Shi, SIAM J. Optimization 27(4), 2017.
+// See Nedić, Olshevsky and Shi, arXiv, 2016.
 func (s *Setting) DIGing(step float64) (*Solver, error) {
 	if err := s.needContraction(); err != nil {
 		return nil, err

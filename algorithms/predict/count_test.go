@@ -1,0 +1,71 @@
+package predict_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/gossipcalc/gossipcalc/algorithms/predict"
+	"gonum.org/v1/gonum/floats"
+)
+
+// decays is a model whose coordinates each shrink by their own factor.
+type decays struct{ factors, state []float64 }
+
+func newDecays(factors ...float64) *decays {
+	return &decays{factors, slices.Repeat([]float64{1 / math.Sqrt(float64(len(factors)))}, len(factors))}
+}
+
+func (d *decays) Advance(iterations int) {
+	for range iterations {
+		floats.Mul(d.state, d.factors)
+	}
+}
+
+func (d *decays) Error() float64        { return floats.Norm(d.state, 2) }
+func (d *decays) Size() (int, int)      { return len(d.state), len(d.state) }
+func (d *decays) Save(vector []float64) { copy(vector, d.state) }
+func (d *decays) Load(vector []float64) { copy(d.state, vector) }
+
+func ExampleCount() {
+	prediction, _ := predict.Count(context.Background(), newDecays(0.5), predict.Options{Eps: 1e-3})
+	fmt.Println(prediction.Count)
+	// Output: 10
+}
+
+func TestExtrapolationMatchesTheClosedForm(t *testing.T) {
+	for _, slowest := range []float64{1e-4, 1e-6, 1e-8} {
+		rates := floats.LogSpan(make([]float64, 500), slowest, 1e-2)
+		factors := make([]float64, len(rates))
+		for k, rate := range rates {
+			factors[k] = math.Exp(-rate)
+		}
+		got, err := predict.Count(t.Context(), newDecays(factors...), predict.Options{Eps: 1e-6})
+		errorAt := func(t float64) (squares float64) {
+			for _, rate := range rates {
+				squares += math.Exp(-2*rate*t) / float64(len(rates))
+			}
+			return math.Sqrt(squares)
+		}
+		// An answer that is off must say so.
+		if near := errorAt(0.97*got.Count) > 1e-6 && errorAt(1.03*got.Count) < 1e-6; err != nil || !near && (!got.Unsettled || slowest > 1e-7) {
+			t.Errorf("slowest rate %g: %+v, %v, where the error is %g", slowest, got, err, errorAt(got.Count))
+		}
+	}
+}
+
+func TestCountsThatNeverCome(t *testing.T) {
+	for _, model := range []*decays{newDecays(0.5, 1.1), newDecays(0.5, 1), newDecays(0.9, 1+1e-7)} {
+		if got, err := predict.Count(t.Context(), model, predict.Options{Eps: 1e-6}); err != nil || !math.IsInf(got.Count, 1) {
+			t.Errorf("factors %v: %+v, %v", model.factors, got, err)
+		}
+	}
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := predict.Count(ended, newDecays(0.5), predict.Options{Eps: 1e-6}); !errors.Is(err, context.Canceled) {
+		t.Errorf("an ended context gives %v", err)
+	}
+}
