@@ -85,3 +85,20 @@ func (s ShiftRegister) Count(eps float64) float64 {
 		t = next
 	}
 }
+
+// Repeated guarantees an error of at most Factor·(1 − Gap)^⌊t/Period⌋.
+//
+// With the gap of a whole period it covers a sequence of matrices. With the
+// ratio of the largest to the least stationary probability for Factor, it
+// covers push-sum, whose sums contract in the norm that they weight.
+type Repeated struct {
+	Gap, Period, Factor float64
+}
+
+// Error implements Guarantee.
+func (r Repeated) Error(t float64) float64 {
+	return r.Factor * Gossip{r.Gap}.Error(math.Floor(t/r.Period))
+}
+
+// Count implements Guarantee.
+func (r Repeated) Count(eps float64) float64 { return r.Period * Gossip{r.Gap}.Count(eps/r.Factor) }

@@ -1,7 +1,13 @@
 package experiment
 
 import (
+	"context"
+	"errors"
+	"fmt"
+
 	"github.com/gossipcalc/gossipcalc/bounds"
+	"github.com/gossipcalc/gossipcalc/matrix"
+	"github.com/gossipcalc/gossipcalc/spectral"
 )
 
 // An Analysis tells how fast a network averages, without running anything.
@@ -10,56 +16,162 @@ type Analysis struct {
 	Eps    float64 `json:"eps"`
 	Rounds Rounds  `json:"rounds"`
 	Mixing Mixing  `json:"mixing"`
+
+	// Analyze leaves these two to FindBottleneck and WholeSpectrum.
+	Bottleneck  *Bottleneck  `json:"bottleneck,omitempty"`
+	Eigenvalues *Eigenvalues `json:"eigenvalues,omitempty"`
 }
 
 // Rounds are what it takes to reach eps from the worst start.
 type Rounds struct {
-	Order     Number `json:"order"`     // log(1/eps)/gap
-	Gossip    Number `json:"gossip"`    // the bound for plain gossip
-	Chebyshev Number `json:"chebyshev"` // the bound with acceleration
+	Order     Number  `json:"order"`              // log(1/eps)/gap
+	Gossip    Number  `json:"gossip"`             // the bound for plain gossip
+	Chebyshev Number  `json:"chebyshev"`          // the bound with acceleration
+	PushSum   *Number `json:"push_sum,omitempty"` // the bound for push-sum, on a directed network
+	Messages  Number  `json:"messages"`           // that a node sends in plain gossip, or else in push-sum
 }
-
-// Mixing holds the relaxation time of W as a Markov chain, and spectral bounds
-// on the time to come within a total-variation distance of the uniform distribution.
-type Mixing struct {
-	RelaxationTime Number  `json:"relaxation_time"`
-	Distance       float64 `json:"tv_eps"`
-	TVLower        Number  `json:"tv_lower"`
-	TVUpper        Number  `json:"tv_upper"`
-}
-
-// The distance at which a mixing time is customarily quoted.
-const customaryDistance = 0.25
 
 // Analyze returns the rounds that a network needs to reach the options' eps, and its mixing times.
 func Analyze(network *Network, options Options) (*Analysis, error) {
 	if err := options.checkEps(); err != nil {
 		return nil, err
 	}
-	s := network.Eigenvalues
-	a := &Analysis{Description: network.withNotes(), Eps: options.Eps, Mixing: Mixing{Distance: customaryDistance}}
+	a := &Analysis{Description: network.withNotes(), Eps: options.Eps, Mixing: Mixing{Distance: CustomaryDistance}}
 	if network.Graph.Nodes == 1 {
 		a.Notes = append(a.Notes, "a single node has no second eigenvalue, and agrees with itself from the start")
 		return a, nil
 	}
-	a.Rounds = Rounds{
-		Order:     Number(bounds.GossipOrder(s.Gap.Value, options.Eps)),
-		Gossip:    Number(bounds.Gossip{AbsGap: s.AbsGap.Lower()}.Count(options.Eps)),
-		Chebyshev: Missing(),
-	}
-	if interval, err := shiftedInterval(s); err == nil {
-		a.Rounds.Chebyshev = Number(interval.Degree(options.Eps))
-	}
-	lower, upper := s.MixingTimeBounds(customaryDistance, 1/float64(network.Graph.Nodes))
-	a.Mixing.RelaxationTime, a.Mixing.TVLower, a.Mixing.TVUpper = Number(s.RelaxationTime()), Number(lower), Number(upper)
+	var whyRounds, whyMixing error
+	a.Rounds, whyRounds = network.rounds(options.Eps)
+	a.Mixing, whyMixing = network.mixingBounds(CustomaryDistance)
 	if err := network.disconnected(); err != nil {
-		a.Notes = append(a.Notes, err.Error())
-	} else if !a.Rounds.Gossip.Finite() {
-		a.Notes = append(a.Notes, whyGossipFails(s))
+		whyRounds = err
 	}
-	if !network.nonNegative {
-		a.Mixing.TVLower, a.Mixing.TVUpper = Missing(), Missing()
-		a.Notes = append(a.Notes, "W has negative entries, so it is not a Markov chain and has no total-variation mixing time")
-	}
+	a.Description = a.withReasons(whyRounds, whyMixing)
 	return a, nil
+}
+
+// withReasons adds a note for each error that is not nil.
+func (d Description) withReasons(reasons ...error) Description {
+	for _, reason := range reasons {
+		if reason != nil {
+			d = d.withNotes(reason.Error())
+		}
+	}
+	return d
+}
+
+// rounds also returns what a reader must know to understand them, if anything.
+func (n *Network) rounds(eps float64) (r Rounds, remark error) {
+	r = Rounds{Order: Number(bounds.GossipOrder(float64(n.Spectrum.Gap), eps)), Gossip: Missing(), Chebyshev: Missing()}
+	switch {
+	case n.Is(AnySymmetric):
+		remark = r.setBounds(n.Eigenvalues, eps)
+	case n.Is(Periodic):
+		r.Order, r.Gossip = Number(n.periodic.order(eps)), Number(n.periodic.guarantee().Count(eps))
+	case n.Is(Random):
+		r.Gossip = Number(n.random.guarantee().Count(eps))
+	case n.chain.Reversible != nil:
+		if remark = r.setBounds(*n.chain.Reversible, eps); remark == nil && !n.chain.columnSums {
+			remark = errors.New("the walk does not average: its rounds are those to the mean weighted by degree, in the norm weighted so")
+		}
+	default:
+		bound := Missing()
+		if guarantee := n.chain.guarantee(); guarantee != nil {
+			bound = Number(guarantee.Count(eps))
+		}
+		if remark = n.chain.checkAverages(); remark == nil {
+			r.Gossip = bound
+		}
+		if n.Is(Directed) && n.chain.checkPushes() == nil {
+			r.PushSum = &bound
+		}
+	}
+	if r.Messages = r.Gossip * n.Contraction.Messages; r.PushSum != nil {
+		r.Messages = *r.PushSum * n.Contraction.Messages
+	}
+	return r, remark
+}
+
+func (r *Rounds) setBounds(s spectral.Spectrum, eps float64) error {
+	if interval, err := shiftedInterval(s); err == nil {
+		r.Chebyshev = Number(interval.Degree(eps))
+	}
+	if r.Gossip = Number(bounds.Gossip{AbsGap: s.AbsGap.Lower()}.Count(eps)); !r.Gossip.Finite() {
+		return errors.New(whyGossipFails(s))
+	}
+	return nil
+}
+
+// A Bottleneck is the best sweep cut of the Fiedler vector.
+type Bottleneck struct {
+	Conductance float64     `json:"conductance"` // the weight of the cut over the sum of the degrees in Side
+	Side        []string    `json:"side"`        // the nodes of the part with the smaller such sum
+	Edges       [][2]string `json:"edges"`       // those that are cut
+	Fiedler     []float64   `json:"-"`           // an entry for each node
+}
+
+// FindBottleneck returns where an undirected network is thinnest. It takes the
+// Fiedler vector of W, or of the Metropolis weights if there is no one W with positive edge weights.
+func FindBottleneck(ctx context.Context, network *Network, options Options) (*Bottleneck, error) {
+	if network.Graph.Directed || network.Graph.Nodes == 1 {
+		return nil, fmt.Errorf("a bottleneck is found in an undirected graph of two nodes or more, which %s is not", network.Graph.Name)
+	}
+	if err := network.disconnected(); err != nil {
+		return nil, fmt.Errorf("there is no bottleneck to find: %w", err)
+	}
+	g, err := network.from.build(options)
+	if err != nil {
+		return nil, err
+	}
+	var w *matrix.W
+	if network.Is(Symmetric) {
+		w, err = network.W()
+	} else {
+		w, err = matrix.New(g, matrix.Metropolis)
+	}
+	if err != nil {
+		return nil, err
+	}
+	fiedler, err := spectral.Fiedler(ctx, w, options.spectral())
+	if err != nil {
+		return nil, err
+	}
+	cut := g.SweepCut(fiedler)
+	b := &Bottleneck{Conductance: cut.Conductance, Fiedler: fiedler}
+	for _, node := range cut.Side {
+		b.Side = append(b.Side, g.Name(int(node)))
+	}
+	for _, edge := range cut.Edges {
+		b.Edges = append(b.Edges, [2]string{g.Name(edge.From), g.Name(edge.To)})
+	}
+	return b, nil
+}
+
+// Eigenvalues are all those of a matrix, by falling value, or by falling modulus if they need not be real.
+type Eigenvalues struct {
+	Real      []float64 `json:"real"`
+	Imaginary []float64 `json:"imaginary,omitempty"`
+}
+
+// WholeSpectrum returns all eigenvalues of a network that does not change. Beyond 2,000 nodes it needs Exact.
+func WholeSpectrum(network *Network, options Options) (*Eigenvalues, error) {
+	if err := network.checkDense("the whole spectrum", 3, options); err != nil {
+		return nil, err
+	}
+	p, err := network.general()
+	if err != nil {
+		return nil, err
+	}
+	options.stage("whole spectrum")
+	all := &Eigenvalues{}
+	if p.Balance() != nil {
+		all.Real, err = spectral.Eigenvalues(p)
+		return all, err
+	}
+	values, err := spectral.ComplexEigenvalues(p)
+	for _, value := range values {
+		all.Real, all.Imaginary = append(all.Real, real(value)), append(all.Imaginary, imag(value))
+	}
+	return all, err
 }

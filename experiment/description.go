@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gossipcalc/gossipcalc/spectral"
@@ -9,10 +10,12 @@ import (
 
 // A Description is the part of every result that tells which network it is about.
 type Description struct {
-	Graph    GraphSummary    `json:"graph"`
-	Weights  string          `json:"weights"`
-	Spectrum SpectrumSummary `json:"spectrum"`
-	Notes    []string        `json:"notes,omitempty"` // what was done to the input, and why a value is missing
+	Graph       GraphSummary      `json:"graph"`
+	Weights     string            `json:"weights"`
+	Spectrum    SpectrumSummary   `json:"spectrum"`
+	Contraction Contraction       `json:"contraction"`
+	Matrix      *MatrixProperties `json:"matrix,omitempty"` // of a matrix that the user gave
+	Notes       []string          `json:"notes,omitempty"`  // what was done to the input, and why a value is missing
 }
 
 // withNotes returns a copy that leaves the notes of d as they are.
@@ -26,8 +29,9 @@ type GraphSummary struct {
 	Name           string    `json:"name"`
 	Nodes          int64     `json:"nodes"`
 	Edges          int64     `json:"edges"`
-	Components     int       `json:"components"`
+	Components     int       `json:"components"` // strong ones, if the graph is directed
 	Directed       bool      `json:"directed"`
+	Changing       bool      `json:"changing"` // the rest then describes all edges that ever occur
 	Bipartite      bool      `json:"bipartite"`
 	MinDegree      int64     `json:"min_degree"`
 	MaxDegree      int64     `json:"max_degree"`
@@ -50,13 +54,7 @@ const (
 	diameterSearches   = 5 // enough to prove the diameter of most meshes and trees
 )
 
-func summarizeGraph(from source, exact bool) GraphSummary {
-	if from.spec != nil {
-		if shape, ok := from.spec.Shape(); ok && !from.spec.Directed() {
-			return summarizeShape(from.name, shape)
-		}
-	}
-	g := from.graph
+func summarizeGraph(from *source, g *topologies.Graph, exact bool) GraphSummary {
 	least, greatest := g.DegreeRange()
 	s := GraphSummary{
 		Name: from.name, Nodes: int64(g.Nodes()), Edges: int64(g.Edges()), Components: g.Components(),
@@ -64,6 +62,9 @@ func summarizeGraph(from source, exact bool) GraphSummary {
 	}
 	if from.spec == nil {
 		s.MergedEdges, s.DroppedLoops = g.Cleanup().MergedEdges, g.Cleanup().DroppedLoops
+	}
+	if s.Directed {
+		_, s.Components = g.StrongComponents()
 	}
 	if s.Components > 1 || s.Directed {
 		return s
@@ -79,18 +80,22 @@ func summarizeGraph(from source, exact bool) GraphSummary {
 	return s
 }
 
-// A SpectrumSummary holds the ends of the spectrum of W. A single node has none.
+// A SpectrumSummary holds the ends of the spectrum of W, or of E[W] if W is random. A single node has none.
+//
+// Where eigenvalues need not be real, Rho is the second largest modulus and both
+// gaps are 1 − Rho. For a sequence, Rho is the contraction of a round.
 type SpectrumSummary struct {
-	Gap            Number `json:"gap"`       // 1 − λ₂
-	AbsGap         Number `json:"abs_gap"`   // 1 − ρ
-	GapRatio       Number `json:"gap_ratio"` // Gap/(1 − λ_min)
-	Lambda2        Number `json:"lambda_2"`
-	LambdaMin      Number `json:"lambda_min"`
-	Rho            Number `json:"rho"`
-	GapError       Number `json:"gap_error"`
-	AbsGapError    Number `json:"abs_gap_error"`
-	LambdaMinError Number `json:"lambda_min_error"`
-	Method         string `json:"method"`
+	Gap            Number  `json:"gap"`       // 1 − λ₂
+	AbsGap         Number  `json:"abs_gap"`   // 1 − ρ
+	GapRatio       Number  `json:"gap_ratio"` // Gap/(1 − λ_min)
+	Lambda2        Number  `json:"lambda_2"`
+	LambdaMin      Number  `json:"lambda_min"`
+	Rho            Number  `json:"rho"`
+	GapError       Number  `json:"gap_error"`
+	AbsGapError    Number  `json:"abs_gap_error"`
+	LambdaMinError Number  `json:"lambda_min_error"`
+	Method         string  `json:"method"`
+	AbsGapUpper    *Number `json:"abs_gap_upper,omitempty"` // of fdla and fmmc: no weights of their kind exceed it
 }
 
 func summarizeSpectrum(s spectral.Spectrum) SpectrumSummary {
@@ -105,4 +110,32 @@ func summarizeSpectrum(s spectral.Spectrum) SpectrumSummary {
 		Lambda2: number(s.Lambda2()), LambdaMin: number(s.LambdaMin()), Rho: number(s.Rho()),
 		GapError: number(s.Gap.Error), AbsGapError: number(s.AbsGap.Error), LambdaMinError: number(s.Top.Error), Method: string(s.Route),
 	}
+}
+
+// summarizeModulus is for eigenvalues that need not be real.
+func summarizeModulus(absGap spectral.Estimate, route spectral.Route) SpectrumSummary {
+	s := summarizeSpectrum(spectral.Spectrum{Gap: absGap, AbsGap: absGap, Route: route})
+	s.GapRatio, s.Lambda2, s.LambdaMin, s.LambdaMinError = Missing(), Missing(), Missing(), Missing()
+	return s
+}
+
+// A Contraction is the factor by which gossip is sure to shrink the distance to
+// its limit, put so that fixed and changing networks can be compared. On a
+// random network it holds for the root mean square.
+type Contraction struct {
+	Period     int    `json:"period"` // 1 unless a list of rounds repeats
+	PerPeriod  Number `json:"per_period"`
+	PerRound   Number `json:"per_round"`
+	Messages   Number `json:"messages_per_round"` // that a node sends, on average
+	PerMessage Number `json:"per_message"`        // for each message that every node sends
+}
+
+// newContraction takes 1 less the factor of a period, and the messages of all nodes in a round.
+func newContraction(gap float64, period int, messages, nodes float64) Contraction {
+	rate := math.Log1p(-min(gap, 1)) / float64(period)
+	c := Contraction{period, Number(1 - min(gap, 1)), Number(math.Exp(rate)), Number(messages / nodes), Missing()}
+	if messages > 0 {
+		c.PerMessage = Number(math.Exp(rate * nodes / messages))
+	}
+	return c
 }

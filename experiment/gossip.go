@@ -14,19 +14,60 @@ import (
 )
 
 func averagingMethods() []Method {
-	return []Method{
-		{Name: "gossip", Kind: Averaging, Default: always, Plan: planGossip,
+	methods := []Method{
+		{Name: "gossip", Networks: AnySymmetric | Directed | Changing, Default: always, Plan: planGossip,
 			Summary: "plain gossip: x <- W x"},
-		{Name: "chebyshev", Kind: Averaging, Default: always, Plan: planChebyshev(shiftedInterval),
+		{Name: "chebyshev", Networks: AnySymmetric, Default: on(AnySymmetric), Plan: planChebyshev(shiftedInterval),
 			Summary: "Chebyshev acceleration on [lambda_min, lambda_2]"},
-		{Name: "chebyshev-symmetric", Kind: Averaging, Plan: planChebyshev(symmetricInterval),
+		{Name: "chebyshev-symmetric", Networks: Symmetric | Signed, Plan: planChebyshev(symmetricInterval),
 			Summary: "Chebyshev acceleration on [-rho, rho]"},
-		{Name: "shift-register", Kind: Averaging, Default: always, Plan: planShiftRegister,
+		{Name: "shift-register", Networks: AnySymmetric, Default: on(AnySymmetric), Plan: planShiftRegister,
 			Summary: "gossip with constant momentum, on [lambda_min, lambda_2]"},
+		{Name: "jacobi", Networks: Symmetric | Signed, Plan: unlessAlone(planJacobi),
+			Summary: "Jacobi polynomials, which need a dimension and no gap; fast at first, slow later"},
+		{Name: "parameter-free", Networks: AnySymmetric, Plan: unlessAlone(planParameterFree),
+			Summary: "the best polynomial for the start; it needs global sums, so it is a yardstick"},
+		{Name: "finite-time", Networks: AnySymmetric, Plan: unlessAlone(planFiniteTime),
+			Summary: "exact after a round for each distinct eigenvalue, where rounding allows"},
+		{Name: "spanning-tree", Networks: AnySymmetric, Plan: planSpanningTree,
+			Summary: "sum up a tree and send the mean back down"},
+		{Name: "pairwise", Networks: AnySymmetric, Plan: unlessAlone(planPairwise(false)),
+			Summary: "a random node averages with a random neighbour"},
+		{Name: "accelerated-pairwise", Networks: AnySymmetric, Plan: unlessAlone(planPairwise(true)),
+			Summary: "pairwise gossip with momentum"},
+		{Name: "push-sum", Networks: AnySymmetric | Directed, Default: on(Directed), Plan: planPushSum,
+			Summary: "sums over weights, both pushed along the arcs of a directed network"},
+	}
+	for k := range methods {
+		methods[k].Kind = Averaging
+	}
+	return methods
+}
+
+// on makes a method a default on some kinds of network.
+func on(kinds NetworkKinds) func(*Case) bool {
+	return func(c *Case) bool { return c.Network.Is(kinds) }
+}
+
+// unlessAlone spares a plan the single node, on which every method is gossip with nothing to do.
+func unlessAlone(plan func(context.Context, *Case) (Plan, error)) func(context.Context, *Case) (Plan, error) {
+	return func(ctx context.Context, c *Case) (Plan, error) {
+		if c.Network.Graph.Nodes == 1 {
+			return planGossip(ctx, c)
+		}
+		return plan(ctx, c)
 	}
 }
 
 func planGossip(_ context.Context, c *Case) (Plan, error) {
+	switch c.Network.kind {
+	case Directed:
+		return c.planDirectedGossip()
+	case Periodic:
+		return c.planPeriodicGossip(), nil
+	case Random:
+		return c.planRandomGossip()
+	}
 	s, eps := c.Network.Eigenvalues, c.Options.Eps
 	plan := c.recurrencePlan(averaging.Plain(), bounds.GossipOrder(s.Gap.Value, eps), bounds.Gossip{AbsGap: s.AbsGap.Lower()})
 	if s.AbsGap.Lower() <= 0 {
@@ -93,14 +134,26 @@ func (c *Case) acceleratedPlan(interval chebyshev.Interval, recurrence averaging
 
 // recurrencePlan has all but the predictor.
 func (c *Case) recurrencePlan(recurrence averaging.Recurrence, order float64, guarantee bounds.Guarantee) Plan {
-	plan := Plan{Order: Known(order), New: func(int) (algorithms.Method, error) {
+	return c.averagingPlan(order, guarantee, func(p *AveragingProblem) algorithms.Method {
+		return averaging.NewGossip(matrix.Static{Operator: p.Operator}, recurrence, p.Start)
+	})
+}
+
+// averagingPlan has all but the predictor. The order may be NaN, and the guarantee nil.
+func (c *Case) averagingPlan(order float64, guarantee bounds.Guarantee, start func(*AveragingProblem) algorithms.Method) Plan {
+	plan := Plan{New: func(int) (algorithms.Method, error) {
 		problem, err := c.Averaging()
 		if err != nil {
 			return nil, err
 		}
-		return averaging.NewGossip(matrix.Static{Operator: problem.Operator}, recurrence, problem.Start), nil
+		return start(problem), nil
 	}}
-	plan.guarantee(guarantee, c.Options.Eps)
+	if !math.IsNaN(order) {
+		plan.Order = Known(order)
+	}
+	if guarantee != nil {
+		plan.guarantee(guarantee, c.Options.Eps)
+	}
 	if c.Network.Graph.Nodes == 1 {
 		plan.Order, plan.Bound = Known(0), Known(0)
 	}
@@ -108,11 +161,16 @@ func (c *Case) recurrencePlan(recurrence averaging.Recurrence, order float64, gu
 }
 
 func (c *Case) predictor(count func(context.Context, *spectral.Quadrature) (Count, error)) func(context.Context) (Count, error) {
+	return c.unlessConstant(func(ctx context.Context, p *AveragingProblem) (Count, error) { return count(ctx, p.Quadrature()) })
+}
+
+// unlessConstant predicts 0 for nodes that agree from the start.
+func (c *Case) unlessConstant(count func(context.Context, *AveragingProblem) (Count, error)) func(context.Context) (Count, error) {
 	return func(ctx context.Context) (Count, error) {
 		problem, err := c.Averaging()
 		if err != nil || problem.Start.Constant() {
 			return Known(0), err
 		}
-		return count(ctx, problem.Quadrature())
+		return count(ctx, problem)
 	}
 }

@@ -1,15 +1,20 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"os"
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"github.com/gossipcalc/gossipcalc/spectral"
+	"github.com/gossipcalc/gossipcalc/spectral/optimal"
 	"github.com/gossipcalc/gossipcalc/topologies"
 	"github.com/gossipcalc/gossipcalc/topologies/graphio"
 	"github.com/james-bowman/sparse"
@@ -18,28 +23,41 @@ import (
 // NetworkOptions say how a graph becomes a Network.
 type NetworkOptions struct {
 	Weights          string // the name of a weight rule
-	LargestComponent bool
+	LargestComponent bool   // of a directed graph, the largest strong component
+	Directed         bool   // keep the direction of a file's arcs
+	Weighted         bool   // keep a file's weights, as conductances
 	InputFormat      string // a name from graphio.Formats; empty goes by the file
 	Header           graphio.Header
 	Tol              float64 // the relative accuracy of the gaps
+
+	LinkFailure float64 // the probability that an edge is down in a round
+	Matchings   bool    // in each round, only the edges of a random matching average their ends
+	Dimension   float64 // for the jacobi method; 0 means that of a lattice, and otherwise 2
 }
 
 func defaultNetworkOptions() NetworkOptions {
 	return NetworkOptions{Weights: matrix.Metropolis.String(), Tol: spectral.DefaultTol}
 }
 
-// A Network is a graph with its gossip matrix and that matrix's spectrum. It is safe for concurrent use.
+// A Network is a graph with its gossip matrix, or matrices, and what is known of
+// their spectrum. It is safe for concurrent use.
 type Network struct {
 	Description
+	// Eigenvalues are those of W. They are NaN unless the network is of AnySymmetric.
 	Eigenvalues spectral.Spectrum
 
 	kind        NetworkKinds
+	from        *source
 	nonNegative bool
-	matrix      func() (*matrix.W, error)
+
+	matrix   func() (*matrix.W, error) // of AnySymmetric
+	chain    *chain                    // of Directed and Walk
+	periodic *periodic
+	random   *randomRounds
 }
 
-// W returns the gossip matrix. A family with a closed-form spectrum is built
-// only now, so this fails if it is too large for memory.
+// W returns the gossip matrix of a network of AnySymmetric. A family with a
+// closed-form spectrum is built only now, so this fails if it is too large for memory.
 func (n *Network) W() (*matrix.W, error) {
 	if err := n.admits(AnySymmetric); err != nil {
 		return nil, err
@@ -47,22 +65,53 @@ func (n *Network) W() (*matrix.W, error) {
 	return n.matrix()
 }
 
-// Topology returns the graph.
-func (n *Network) Topology() (*topologies.Graph, error) {
-	w, err := n.W()
-	if err != nil {
-		return nil, err
-	}
-	return w.Graph(), nil
-}
+// Topology returns the graph: if the network changes, all edges that ever occur.
+func (n *Network) Topology() (*topologies.Graph, error) { return n.from.graph() }
 
 // CSR returns a copy of the matrix of a network that does not change.
 func (n *Network) CSR() (*sparse.CSR, error) {
+	switch {
+	case n.Is(Changing):
+		return nil, fmt.Errorf("%s has another matrix in every round, so there is no one W", n.Graph.Name)
+	case n.chain != nil:
+		p, err := n.chain.matrix()
+		if err != nil {
+			return nil, err
+		}
+		return p.CSR(), nil
+	}
 	w, err := n.W()
 	if err != nil {
 		return nil, err
 	}
 	return w.CSR(), nil
+}
+
+// Schedule returns the rounds of any network but a Walk, from the first. Each
+// stream of a Random network gives other draws, and the same seed and stream the same.
+func (n *Network) Schedule(seed uint64, stream int) (matrix.Schedule, error) {
+	switch n.kind {
+	case Periodic:
+		return n.periodic.sequence, nil
+	case Random:
+		return n.random.schedule(seed, stream), nil
+	case Directed:
+		p, err := n.chain.matrix()
+		return matrix.Static{Operator: p}, err
+	}
+	w, err := n.W()
+	if err != nil {
+		return nil, err
+	}
+	return matrix.Static{Operator: w.Laplacian()}, nil
+}
+
+func (n *Network) firstOperator() (matrix.Operator, error) {
+	schedule, err := n.Schedule(0, 0)
+	if err != nil {
+		return nil, err
+	}
+	return schedule.At(0), nil
 }
 
 // Text that is surely meant as a spec. One letter before the colon would be a Windows drive.
@@ -78,44 +127,108 @@ func Open(ctx context.Context, graph string, options Options) (*Network, error) 
 		return openFamily(ctx, graph, rule, options)
 	}
 	options.stage("reading")
-	file, err := graphio.Read(graph, graphio.Options{Format: options.InputFormat, Header: options.Header, MaxMemory: options.MaxMemory})
+	file, err := graphio.Read(graph, graphio.Options{
+		Format: options.InputFormat, Directed: options.Directed, Weighted: options.Weighted, Header: options.Header, MaxMemory: options.MaxMemory,
+	})
 	if err != nil {
 		return nil, err
 	}
-	return weigh(ctx, source{name: graph, graph: file.Graph, notes: file.Notes}, rule, options)
+	return connect(ctx, newSource(graph, file.Graph, file.Notes, options), rule, options)
 }
 
-// FromGraph returns the network of a graph under the options' weight rule.
+// FromGraph returns the network of a graph under the options' weight rule. A
+// directed graph gets the weights of push-sum, unless the rule is a walk.
 func FromGraph(ctx context.Context, name string, g *topologies.Graph, options Options) (*Network, error) {
 	rule, err := options.checkNetwork()
 	if err != nil {
 		return nil, err
 	}
-	return weigh(ctx, source{name: name, graph: g}, rule, options)
-}
-
-// FromMatrix returns the network of a given W. The options' weight rule plays no part.
-func FromMatrix(ctx context.Context, name string, w *matrix.W, options Options) (*Network, error) {
-	if options.LargestComponent && w.Graph().Components() > 1 {
-		return nil, fmt.Errorf("%s: --largest-component applies to graphs, not to a given matrix", name)
-	}
-	given := solvedRule("given", "", func(*topologies.Graph) (*matrix.W, error) { return w, nil })
-	return weigh(ctx, source{name: name, graph: w.Graph()}, given, options)
+	return connect(ctx, newSource(name, g, nil, options), rule, options)
 }
 
 func (o Options) checkNetwork() (weightRule, error) {
-	if !(o.Tol >= spectral.MinTol && o.Tol <= spectral.MaxTol) {
+	switch {
+	case !(o.Tol >= spectral.MinTol && o.Tol <= spectral.MaxTol):
 		return weightRule{}, fmt.Errorf("--tol must be between %g and %g, not %g", spectral.MinTol, spectral.MaxTol, o.Tol)
+	case !(o.LinkFailure >= 0 && o.LinkFailure < 1):
+		return weightRule{}, fmt.Errorf("--link-failure is a probability, at least 0 and below 1, not %g", o.LinkFailure)
+	case o.LinkFailure > 0 && o.Matchings:
+		return weightRule{}, errors.New("give --link-failure or --matchings, not both")
+	case !(o.Dimension >= 0 && o.Dimension <= 1000):
+		return weightRule{}, fmt.Errorf("--dimension must be above 0 and at most 1000, not %g", o.Dimension)
 	}
 	return findRule(o.Weights)
 }
 
+func (o Options) spectral() spectral.Options {
+	return spectral.Options{Tol: o.Tol, Seed: o.Seed, Progress: o.stage("spectrum")}
+}
+
+// ownWeights refuses a weight rule that would be ignored.
+func (o Options) ownWeights(why string) error {
+	if o.Weights != defaultNetworkOptions().Weights {
+		return fmt.Errorf("--weights %s does not apply: %s", o.Weights, why)
+	}
+	return nil
+}
+
 // A source is a graph with what is known of where it came from.
 type source struct {
-	name  string
-	graph *topologies.Graph
-	spec  *topologies.Spec // nil unless the graph is a family's
-	notes []string
+	name     string
+	nodes    int64
+	directed bool
+	graph    func() (*topologies.Graph, error) // a family's is built on first use
+	spec     *topologies.Spec                  // nil unless the graph is a family's
+	notes    []string
+
+	summarized sync.Once
+	summary    GraphSummary
+}
+
+func newSource(name string, g *topologies.Graph, notes []string, options Options) *source {
+	if options.LargestComponent {
+		if largest := g.LargestStrongComponent(); largest != g {
+			_, components := g.StrongComponents()
+			notes = append(notes, fmt.Sprintf("kept the largest of %d %s: %d of %d nodes", components, componentsOf(g.Directed()), largest.Nodes(), g.Nodes()))
+			g = largest
+		}
+	}
+	return &source{name: name, nodes: int64(g.Nodes()), directed: g.Directed(), notes: notes, graph: func() (*topologies.Graph, error) { return g, nil }}
+}
+
+func componentsOf(directed bool) string {
+	if directed {
+		return "strong components"
+	}
+	return "components"
+}
+
+// build returns the graph if there is memory to work on it. The searches of its
+// summary are serial, so they start now and run beside the eigensolver.
+func (s *source) build(options Options) (*topologies.Graph, error) {
+	g, err := s.graph()
+	if err == nil {
+		err = checkMemory(s.name, float64(g.Nodes()), float64(g.Edges()), options)
+	}
+	if err == nil {
+		go s.summarize(options)
+	}
+	return g, err
+}
+
+// summarize needs a graph that has been built, or a family that knows its shape.
+func (s *source) summarize(options Options) GraphSummary {
+	s.summarized.Do(func() {
+		if s.spec != nil {
+			if shape, ok := s.spec.Shape(); ok {
+				s.summary = summarizeShape(s.name, shape)
+				return
+			}
+		}
+		g, _ := s.graph()
+		s.summary = summarizeGraph(s, g, options.Exact)
+	})
+	return s.summary
 }
 
 func openFamily(ctx context.Context, text string, rule weightRule, options Options) (*Network, error) {
@@ -123,31 +236,29 @@ func openFamily(ctx context.Context, text string, rule weightRule, options Optio
 	if err != nil {
 		return nil, err
 	}
-	build := func() (*topologies.Graph, error) {
-		if err := checkMemory(spec.String(), float64(spec.Nodes()), spec.ExpectedEdges(), options); err != nil {
+	if options.Directed && !spec.Directed() {
+		return nil, fmt.Errorf("--directed tells how to read a file, and %s is an undirected family; exponential and directed-ring are directed", spec)
+	}
+	from := &source{name: spec.String(), nodes: spec.Nodes(), directed: spec.Directed(), spec: spec}
+	from.graph = sync.OnceValues(func() (*topologies.Graph, error) {
+		if err := checkMemory(from.name, float64(spec.Nodes()), spec.ExpectedEdges(), options); err != nil {
 			return nil, err
 		}
+		options.stage("building")
 		return spec.Build(options.Seed, options.MaxMemory)
+	})
+	if spec.Changing() {
+		return openChangingFamily(ctx, from, options)
 	}
-	if known, ok := rule.closedForm(spec); ok {
-		shape, _ := spec.Shape()
-		network := newNetwork(summarizeShape(spec.String(), shape), rule.name, known.spectrum, nil)
-		network.nonNegative = known.nonNegative
-		network.matrix = sync.OnceValues(func() (*matrix.W, error) {
-			g, err := build()
-			if err != nil {
-				return nil, err
-			}
-			return known.weigh(g)
-		})
-		return network, nil
+	if _, connected := spec.Shape(); !connected && options.LargestComponent {
+		g, err := from.graph()
+		if err != nil {
+			return nil, err
+		}
+		from = newSource(from.name, g, nil, options)
+		from.spec = spec
 	}
-	options.stage("building")
-	g, err := build()
-	if err != nil {
-		return nil, err
-	}
-	return weigh(ctx, source{name: spec.String(), graph: g, spec: spec}, rule, options)
+	return connect(ctx, from, rule, options)
 }
 
 // checkMemory allows for the graph, W, its fast layout and the eigensolvers.
@@ -155,34 +266,116 @@ func checkMemory(name string, nodes, edges float64, options Options) error {
 	return memory.Check(options.MaxMemory, name, 320*nodes+100*edges)
 }
 
-func weigh(ctx context.Context, from source, rule weightRule, options Options) (*Network, error) {
-	g := from.graph
-	if options.LargestComponent && g.Components() > 1 {
-		from.graph = g.LargestComponent()
-		from.notes = append(from.notes, fmt.Sprintf("kept the largest of %d components: %d of %d nodes", g.Components(), from.graph.Nodes(), g.Nodes()))
-		g = from.graph
+// connect makes the network that the graph, the rule and the options call for.
+func connect(ctx context.Context, from *source, rule weightRule, options Options) (*Network, error) {
+	if (from.directed || rule.walk != nil) && options.randomizes() {
+		return nil, errNeedsSymmetric
 	}
-	if err := checkMemory(from.name, float64(g.Nodes()), float64(g.Edges()), options); err != nil {
+	switch {
+	case rule.walk != nil:
+		return openWalk(ctx, from, rule, options)
+	case from.directed:
+		return openDirected(ctx, from, options)
+	case options.Matchings:
+		return openMatchings(ctx, from, options)
+	}
+	network, err := weigh(ctx, from, rule, options)
+	if err != nil || options.LinkFailure == 0 {
+		return network, err
+	}
+	return withFailingLinks(ctx, network, options)
+}
+
+// weigh makes a network of AnySymmetric.
+func weigh(ctx context.Context, from *source, rule weightRule, options Options) (*Network, error) {
+	if known, ok := from.closedForm(rule); ok {
+		network := newSymmetric(from, rule.name, known.spectrum, options)
+		network.nonNegative = known.nonNegative
+		network.matrix = sync.OnceValues(func() (*matrix.W, error) {
+			g, err := from.graph()
+			if err != nil {
+				return nil, err
+			}
+			return known.weigh(g)
+		})
+		return network, nil
+	}
+	if rule.optimise != nil && from.nodes > optimal.MaxNodes {
+		return nil, fmt.Errorf("%s: %w: it has %d nodes, and the limit is %d; use best-constant or a local rule", from.name, optimal.ErrTooLarge, from.nodes, optimal.MaxNodes)
+	}
+	g, err := from.build(options)
+	if err != nil {
 		return nil, err
 	}
-	// The searches are serial, so they run beside the eigensolver.
-	summary := make(chan GraphSummary, 1)
-	go func() { summary <- summarizeGraph(from, options.Exact) }()
-	w, spectrum, err := rule.solve(ctx, g, spectral.Options{Tol: options.Tol, Seed: options.Seed, Progress: options.stage("spectrum")})
+	var w *matrix.W
+	var spectrum spectral.Spectrum
+	var upper float64
+	if rule.optimise != nil {
+		w, spectrum, upper, err = rule.solveOptimal(ctx, g, options)
+	} else {
+		w, spectrum, err = rule.solve(ctx, g, options.spectral())
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", from.name, err)
 	}
-	network := newNetwork(<-summary, rule.name, spectrum, from.notes)
+	network := newSymmetric(from, rule.name, spectrum, options)
 	network.nonNegative, network.matrix = w.NonNegative(), func() (*matrix.W, error) { return w, nil }
+	switch {
+	case spectrum.AbsGap.Upper() < 0:
+		network.kind = Unstable
+	case !network.nonNegative && hasNegativeEdge(w):
+		network.kind = Signed
+	}
+	if rule.optimise != nil && from.nodes > 1 {
+		network.Spectrum.AbsGapUpper = new(Number(upper))
+	}
 	return network, nil
 }
 
-func newNetwork(graph GraphSummary, weights string, spectrum spectral.Spectrum, notes []string) *Network {
-	return &Network{
-		Description: Description{Graph: graph, Weights: weights, Spectrum: summarizeSpectrum(spectrum), Notes: notes},
-		Eigenvalues: spectrum,
-		kind:        Symmetric,
+func (s *source) closedForm(rule weightRule) (unbuilt, bool) {
+	if s.spec == nil || rule.closedForm == nil {
+		return unbuilt{}, false
 	}
+	return rule.closedForm(s.spec)
+}
+
+func hasNegativeEdge(w *matrix.W) bool {
+	for node := range w.Nodes() {
+		if _, weights := w.Row(node); slices.ContainsFunc(weights, math.Signbit) {
+			return true
+		}
+	}
+	return false
+}
+
+func unknownSpectrum() spectral.Spectrum {
+	none := spectral.Estimate{Value: math.NaN(), Error: math.NaN()}
+	return spectral.Spectrum{Gap: none, Top: none, AbsGap: none}
+}
+
+// newNetwork leaves the spectrum and the contraction to be filled in.
+func newNetwork(kind NetworkKinds, from *source, weights string, options Options) *Network {
+	n := &Network{
+		Description: Description{Graph: from.summarize(options), Weights: weights, Notes: slices.Clone(from.notes)},
+		Eigenvalues: unknownSpectrum(), kind: kind, from: from,
+	}
+	n.Graph.Changing = n.Is(Changing)
+	return n
+}
+
+func newSymmetric(from *source, weights string, spectrum spectral.Spectrum, options Options) *Network {
+	n := newNetwork(Symmetric, from, weights, options)
+	n.Eigenvalues, n.Spectrum = spectrum, summarizeSpectrum(spectrum)
+	n.Contraction = newContraction(spectrum.AbsGap.Value, 1, n.arcs(), float64(from.nodes))
+	return n
+}
+
+// arcs returns the messages of a round in which every edge is used.
+func (n *Network) arcs() float64 {
+	if n.Graph.Directed {
+		return float64(n.Graph.Edges)
+	}
+	return 2 * float64(n.Graph.Edges)
 }
 
 // disconnected returns why the nodes can never agree, or nil if they can.
@@ -190,5 +383,23 @@ func (n *Network) disconnected() error {
 	if n.Graph.Components == 1 {
 		return nil
 	}
-	return fmt.Errorf("%s has %d components, so its gap is 0 and its nodes can never agree; --largest-component keeps the largest", n.Graph.Name, n.Graph.Components)
+	consequence, remedy := "its gap is 0 and its nodes can never agree", "; --largest-component keeps the largest"
+	if n.Graph.Directed {
+		consequence = "some values never reach some nodes"
+	}
+	if n.Matrix != nil || n.Is(Periodic) {
+		remedy = ""
+	}
+	return fmt.Errorf("%s has %d %s, so %s%s", n.Graph.Name, n.Graph.Components, componentsOf(n.Graph.Directed), consequence, remedy)
+}
+
+// dimension is what the jacobi method is tuned to.
+func (n *Network) dimension(options Options) float64 {
+	sides := 2
+	if spec := n.from.spec; spec != nil && spec.Sides() != nil {
+		sides = len(slices.DeleteFunc(spec.Sides(), func(side int) bool { return side == 1 }))
+	} else if n.Graph.MaxDegree <= 2 {
+		sides = 1
+	}
+	return cmp.Or(options.Dimension, float64(sides))
 }

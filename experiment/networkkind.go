@@ -1,6 +1,9 @@
 package experiment
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // NetworkKinds is a set of kinds of network. A Network is of exactly one.
 type NetworkKinds uint
@@ -46,6 +49,9 @@ func (n *Network) admits(kinds NetworkKinds) error {
 	if n.Is(kinds) {
 		return nil
 	}
+	if kinds&Changing != 0 && n.Is(Changing) {
+		return errors.New("it is made for another kind of changing network")
+	}
 	switch n.kind {
 	case Signed:
 		return fmt.Errorf("it needs positive edge weights, and the %s weights include negative ones", n.Weights)
@@ -56,9 +62,9 @@ func (n *Network) admits(kinds NetworkKinds) error {
 	case Walk:
 		return fmt.Errorf("it needs a symmetric W, and the %s weights are for the analyze and mixing commands", n.Weights)
 	case Periodic, Random:
-		return fmt.Errorf("it needs a network that stays the same, and this one changes in every round")
+		return errors.New("it needs a network that stays the same, and this one changes in every round")
 	}
-	return fmt.Errorf("it is not made for a fixed symmetric W")
+	return errors.New("it is made for another kind of network")
 }
 
 // checkRunnable returns why no method at all can be compared on the network, or nil.
@@ -66,5 +72,11 @@ func (n *Network) checkRunnable() error {
 	if n.Is(Walk) {
 		return fmt.Errorf("the %s converges to a mean weighted by degree, not to the average, so it serves only the analyze and mixing commands; metropolis-hastings is its symmetric counterpart", n.Weights)
 	}
-	return n.disconnected()
+	if err := n.disconnected(); err != nil {
+		return err
+	}
+	if n.Is(Signed|Unstable) && n.Eigenvalues.Gap.Lower() <= 0 {
+		return fmt.Errorf("the negative weights of %s give it a second eigenvalue of %.6g, and nodes can agree only if that is below 1", n.Graph.Name, n.Eigenvalues.Lambda2())
+	}
+	return nil
 }

@@ -58,7 +58,10 @@ const (
 
 // Accelerate returns the Chebyshev polynomial for a network.
 func Accelerate(network *Network, choice PolynomialOptions, options Options) (*Acceleration, error) {
-	if err := network.disconnected(); err != nil {
+	if err := network.admits(AnySymmetric); err != nil {
+		return nil, fmt.Errorf("Chebyshev acceleration does not apply: %w", err)
+	}
+	if err := network.checkRunnable(); err != nil {
 		return nil, err
 	}
 	polynomial, err := synthesize(network.Eigenvalues, choice, options)

@@ -14,8 +14,13 @@ import (
 // A weightRule is one value of --weights.
 type weightRule struct {
 	name, summary string
-	solve         func(context.Context, *topologies.Graph, spectral.Options) (*matrix.W, spectral.Spectrum, error)
-	closedForm    func(*topologies.Spec) (unbuilt, bool)
+
+	// A rule has one of these three.
+	solve    func(context.Context, *topologies.Graph, spectral.Options) (*matrix.W, spectral.Spectrum, error)
+	optimise func(context.Context, *topologies.Graph, optimal.Options) (*optimal.Solution, error)
+	walk     func(*topologies.Graph) *matrix.General
+
+	closedForm func(*topologies.Spec) (unbuilt, bool) // may be nil
 }
 
 // unbuilt is what is known of a family's W before it is built, and how to build it.
@@ -30,10 +35,14 @@ func weightRules() []weightRule {
 	for _, rule := range matrix.Rules() {
 		rules = append(rules, localRule(rule))
 	}
-	return append(rules, weightRule{
-		name: "best-constant", summary: "the fastest single weight, 2/(mu_2 + mu_max); the diagonal may be negative",
-		solve: optimal.BestConstant, closedForm: bestConstantOfFamily,
-	})
+	return append(rules,
+		weightRule{name: "best-constant", solve: optimal.BestConstant, closedForm: bestConstantOfFamily,
+			summary: "the fastest single weight, 2/(mu_2 + mu_max); the diagonal may be negative"},
+		weightRule{name: "fdla", optimise: optimal.FDLA, summary: "the fastest weights of all, with a certificate; any entry may be negative"},
+		weightRule{name: "fmmc", optimise: optimal.FMMC, summary: "the fastest weights that make a Markov chain, with a certificate"},
+		weightRule{name: "walk", walk: matrix.NewWalk, summary: "the simple random walk, 1/d_i; for analyze and mixing"},
+		weightRule{name: "lazy-walk", walk: matrix.NewLazyWalk, summary: "the walk that stays put half of the time; for analyze and mixing"},
+	)
 }
 
 func findRule(name string) (weightRule, error) {
@@ -57,7 +66,7 @@ func solvedRule(name, summary string, weigh func(*topologies.Graph) (*matrix.W, 
 		spectrum, err := spectral.Compute(ctx, w, options)
 		return w, spectrum, err
 	}
-	return weightRule{name, summary, solve, func(*topologies.Spec) (unbuilt, bool) { return unbuilt{}, false }}
+	return weightRule{name: name, summary: summary, solve: solve}
 }
 
 func localRule(local matrix.Rule) weightRule {
@@ -85,4 +94,17 @@ func bestConstantOfFamily(spec *topologies.Spec) (unbuilt, bool) {
 		}
 		return w.Scaled(factor), nil
 	}}, true
+}
+
+// solveOptimal returns the weights of fdla or fmmc, and the abs_gap that no weights can exceed.
+func (r weightRule) solveOptimal(ctx context.Context, g *topologies.Graph, options Options) (w *matrix.W, s spectral.Spectrum, upper float64, err error) {
+	solution, err := r.optimise(ctx, g, optimal.Options{MaxMemory: options.MaxMemory, Progress: options.stage(r.name + " weights")})
+	if err != nil {
+		return nil, s, 0, err
+	}
+	if w, err = matrix.FromEdgeWeights(g, solution.Weights); err != nil {
+		return nil, s, 0, err
+	}
+	s, err = spectral.Compute(ctx, w, options.spectral())
+	return w, s, max(solution.AbsGapUpper, s.AbsGap.Value), err
 }

@@ -17,10 +17,11 @@ import (
 
 // An AveragingProblem is the operator and the start that averaging methods run on.
 type AveragingProblem struct {
-	Operator matrix.Operator
+	Operator matrix.Operator // of the first round, if the network changes
 	Start    *averaging.Start
 
 	quadrature *spectral.Quadrature
+	exchange   *exchange
 	notes      []string
 }
 
@@ -39,11 +40,11 @@ func (p *AveragingProblem) Quadrature() *spectral.Quadrature {
 const statesAtOnce = 7
 
 func (c *Case) newAveragingProblem() (*AveragingProblem, error) {
-	w, err := c.Network.W()
+	a, err := c.Network.firstOperator()
 	if err != nil {
 		return nil, err
 	}
-	values, notes, err := startValues(w.Nodes(), c.Options)
+	values, notes, err := startValues(a.Nodes(), c.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -51,11 +52,11 @@ func (c *Case) newAveragingProblem() (*AveragingProblem, error) {
 	if err := memory.Check(c.Options.MaxMemory, "a run from this start", 8*statesAtOnce*float64(rows)*float64(columns)); err != nil {
 		return nil, err
 	}
-	start, err := averaging.NewStart(w.Laplacian(), values)
+	start, err := averaging.NewStart(a, values)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", startName(c.Options), err)
 	}
-	return &AveragingProblem{Operator: w.Laplacian(), Start: start, notes: notes}, nil
+	return &AveragingProblem{Operator: a, Start: start, notes: notes}, nil
 }
 
 func startName(options Options) string {

@@ -24,6 +24,7 @@ type family struct {
 	keys             []string
 	size             sizeForm
 	random, directed bool
+	changing         bool
 }
 
 var families = []family{
@@ -71,6 +72,12 @@ var families = []family{
 		model: func(a *arguments) model { return newDoublings(a.nodes, a.nodes) }, directed: true},
 	{Family: Family{"directed-ring", "directed-ring:20", "directed: node i sends to i+1"},
 		model: func(a *arguments) model { return newDoublings(a.nodes, 1) }, directed: true},
+	{Family: Family{"one-peer-exponential", "one-peer-exponential:32", "changing: node i sends to i+1, then to i+2, then to i+4 and so on"},
+		model: func(a *arguments) model { return onePeer{newDoublings(a.nodes, a.nodes).(doublings)} }, directed: true, changing: true},
+	{Family: Family{"base", "base:23,k=1", "changing: the Base-(k+1) graph, exact after one period, with degrees of at most k (default 1)"},
+		model: parseBase, keys: []string{"k"}, changing: true},
+	{Family: Family{"random-matching", "random-matching:32", "changing: all nodes pair off at random in every round"},
+		model: func(a *arguments) model { return complete{a.nodes} }, changing: true},
 }
 
 // Families lists the families that a spec can name.

@@ -62,9 +62,7 @@ func NewGossip(network matrix.Schedule, recurrence Recurrence, start *Start) *Go
 	g.x, g.prev = memory.Make[float64](len(start.deviation)), memory.Make[float64](len(start.deviation))
 	copy(g.x, start.deviation)
 	copy(g.prev, start.deviation)
-	if !start.Constant() {
-		g.err, g.centredAt = 1, 1
-	}
+	g.err, g.centredAt = start.firstError(), start.firstError()
 	return g
 }
 
@@ -102,8 +100,13 @@ func (g *Gossip) Error() float64 { return g.err }
 // Cost implements algorithms.Method.
 func (g *Gossip) Cost() algorithms.Cost { return g.cost }
 
-// State implements algorithms.Method.
-func (g *Gossip) State() []float64 { return g.x }
+// State implements algorithms.Method. It is empty on a sequence, where values may stand still for most of a period.
+func (g *Gossip) State() []float64 {
+	if _, periodic := g.network.(*matrix.Sequence); periodic {
+		return nil
+	}
+	return g.x
+}
 
 // Values returns what each node holds now, in the order and the units of the start.
-func (g *Gossip) Values() *mat.Dense { return g.start.values(g.operator, g.x) }
+func (g *Gossip) Values() *mat.Dense { return g.start.values(g.x) }

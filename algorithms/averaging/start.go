@@ -15,6 +15,7 @@ import (
 
 // A Start is the nodes' first values, prepared for one operator. Methods never modify it.
 type Start struct {
+	operator  matrix.Operator
 	deviation []float64 // of norm 1, or all zero
 	means     []float64
 	norm      float64
@@ -26,7 +27,7 @@ func NewStart(a matrix.Operator, x mat.Matrix) (*Start, error) {
 	if rows != a.Nodes() {
 		return nil, fmt.Errorf("the start has %d rows, but the graph has %d nodes", rows, a.Nodes())
 	}
-	s := &Start{deviation: matrix.Pack(a, x), means: make([]float64, columns)}
+	s := &Start{operator: a, deviation: matrix.Pack(a, x), means: make([]float64, columns)}
 	// Taking off one node's values first makes a constant column exactly 0, and keeps small differences between large values.
 	first := append([]float64(nil), s.deviation[:columns]...)
 	for row := range rows {
@@ -58,11 +59,32 @@ func (s *Start) Constant() bool { return s.norm == 0 }
 // of the operator. The caller must not modify it.
 func (s *Start) Deviation() []float64 { return s.deviation }
 
+// For returns the same start for another operator on the same nodes.
+func (s *Start) For(a matrix.Operator) *Start {
+	other := *s
+	other.operator, other.deviation = a, matrix.Pack(a, matrix.Unpack(s.operator, s.deviation))
+	return &other
+}
+
+func (s *Start) firstError() float64 {
+	if s.Constant() {
+		return 0
+	}
+	return 1
+}
+
+// byNode returns a copy of the deviation in which row i is node i.
+func (s *Start) byNode() []float64 { return matrix.Unpack(s.operator, s.deviation).RawMatrix().Data }
+
 // values undoes the centring, scaling and renumbering of a state.
-func (s *Start) values(a matrix.Operator, state []float64) *mat.Dense {
-	x := matrix.Unpack(a, state)
-	for node := range a.Nodes() {
-		floats.AddScaledTo(x.RawRowView(node), s.means, s.norm, x.RawRowView(node))
+func (s *Start) values(state []float64) *mat.Dense {
+	return s.valuesByNode(matrix.Unpack(s.operator, state).RawMatrix().Data)
+}
+
+func (s *Start) valuesByNode(state []float64) *mat.Dense {
+	x := mat.NewDense(s.operator.Nodes(), s.Columns(), nil)
+	for node := range s.operator.Nodes() {
+		floats.AddScaledTo(x.RawRowView(node), s.means, s.norm, state[node*s.Columns():][:s.Columns()])
 	}
 	return x
 }

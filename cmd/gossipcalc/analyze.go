@@ -8,8 +8,10 @@ import (
 type analyzeCommand struct {
 	graphArgument
 	epsFlag
-	Network networkFlags `embed:"" group:"Network"`
-	Output  outputFlags  `embed:"" group:"Output"`
+	Bottleneck  bool         `help:"Also name the bottleneck: the best sweep cut, and its conductance."`
+	Eigenvalues bool         `help:"Also list all eigenvalues."`
+	Network     networkFlags `embed:"" group:"Network"`
+	Output      outputFlags  `embed:"" group:"Output"`
 	generalFlags
 }
 
@@ -17,21 +19,24 @@ func (*analyzeCommand) Help() string {
 	return `Examples:
 
 	gossipcalc analyze ring:1000000000
-	gossipcalc analyze roads.mtx --largest-component --format json`
+	gossipcalc analyze roads.mtx --largest-component --format json
+	gossipcalc analyze --matrix w.csv --bottleneck`
 }
 
 func (cmd *analyzeCommand) Run(c *console) error {
-	if err := cmd.Output.check(cmd.Graph); err != nil {
-		return err
-	}
 	options := cmd.options(c)
 	options.Eps = cmd.Eps
-	cmd.Network.apply(&options)
-	network, err := cmd.open(c, options)
+	network, err := cmd.prepare(c, cmd.Network, &cmd.Output, &options)
 	if err != nil {
 		return err
 	}
 	analysis, err := experiment.Analyze(network, options)
+	if err == nil && cmd.Eigenvalues {
+		analysis.Eigenvalues, err = experiment.WholeSpectrum(network, options)
+	}
+	if err == nil && cmd.Bottleneck {
+		analysis.Bottleneck, err = experiment.FindBottleneck(c.ctx, network, options)
+	}
 	if err != nil {
 		return err
 	}

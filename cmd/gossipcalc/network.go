@@ -1,19 +1,36 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/gossipcalc/gossipcalc/experiment"
 	"github.com/gossipcalc/gossipcalc/topologies/graphio"
 )
 
 // graphArgument names the network of a command.
 type graphArgument struct {
-	Graph string `arg:"" optional:"" help:"A family such as grid:32x32 (see the list command), a graph file, or - for standard input."`
+	Graph  string `arg:"" optional:"" help:"A family such as grid:32x32 (see the list command), a graph file, or - for standard input."`
+	Matrix string `placeholder:"FILE" group:"Network" help:"Your own W in place of a graph: .mtx, .npy, .npz or .csv."`
+}
+
+// AfterApply lets a matrix stand wherever a command looks for its graph.
+func (a *graphArgument) AfterApply() error {
+	if a.Matrix != "" && a.Graph != "" && a.Graph != a.Matrix {
+		return usagef("give a graph or --matrix, not both")
+	}
+	a.Graph = cmp.Or(a.Graph, a.Matrix)
+	return nil
 }
 
 // networkFlags say how a graph becomes a network.
 type networkFlags struct {
 	Weights          string  `default:"${weights}" help:"The weight rule (see the list command)."`
 	LargestComponent bool    `help:"Keep only the largest component."`
+	Directed         bool    `help:"Keep the direction of the file's arcs."`
+	Weighted         bool    `help:"Keep the file's edge weights, as conductances."`
+	LinkFailure      float64 `placeholder:"P" help:"The probability that a link is down in a round."`
+	Matchings        bool    `help:"In each round, only the pairs of a random matching of the graph average."`
+	Dimension        float64 `placeholder:"D" help:"The dimension that the jacobi method assumes (default: that of a lattice, or 2)."`
 	InputFormat      string  `placeholder:"NAME" help:"The graph file's format, if its banner and extension do not tell."`
 	Header           *bool   `negatable:"" help:"Whether the first row of the file names its columns."`
 	Tol              float64 `default:"${tol}" help:"Relative accuracy of the gaps above 1000 nodes."`
@@ -21,6 +38,7 @@ type networkFlags struct {
 
 func (f networkFlags) apply(options *experiment.Options) {
 	options.Weights, options.LargestComponent, options.InputFormat, options.Tol = f.Weights, f.LargestComponent, f.InputFormat, f.Tol
+	options.Directed, options.Weighted, options.LinkFailure, options.Matchings, options.Dimension = f.Directed, f.Weighted, f.LinkFailure, f.Matchings, f.Dimension
 	if f.Header != nil {
 		options.Header = graphio.HeaderAbsent
 		if *f.Header {
@@ -31,10 +49,25 @@ func (f networkFlags) apply(options *experiment.Options) {
 
 func (a graphArgument) open(c *console, options experiment.Options) (*experiment.Network, error) {
 	if a.Graph == "" {
-		return nil, usagef("name a graph: a family such as grid:32x32, a file, or - for standard input")
+		return nil, usagef("name a graph: a family such as grid:32x32, a file, or - for standard input; or give --matrix")
+	}
+	if a.Matrix != "" {
+		return experiment.OpenMatrix(c.ctx, a.Matrix, options)
 	}
 	return experiment.Open(c.ctx, a.Graph, options)
 }
 
+// prepare checks where the report goes, and then opens the network.
+func (a graphArgument) prepare(c *console, flags networkFlags, output *outputFlags, options *experiment.Options) (*experiment.Network, error) {
+	if err := output.check(a.Graph); err != nil {
+		return nil, err
+	}
+	flags.apply(options)
+	return a.open(c, *options)
+}
+
 // networkCommands look into a network in depth.
-type networkCommands struct{}
+type networkCommands struct {
+	Weights weightsCommand `cmd:"" help:"Every weight rule side by side, the optimal ones included."`
+	Mixing  mixingCommand  `cmd:"" help:"The exact mixing time, Kemeny's constant and the effective number of neighbours."`
+}

@@ -2,55 +2,238 @@ package report
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/gossipcalc/gossipcalc/experiment"
 )
 
 // networkSections open every report on a network.
 func networkSections(d experiment.Description) []section {
-	g, s := d.Graph, d.Spectrum
-	diameter := count(g.Diameter)
-	if !g.Diameter.Finite() && g.DiameterBounds != nil {
-		diameter = text(fmt.Sprintf("%d to %d", g.DiameterBounds[0], g.DiameterBounds[1]))
+	sections := []section{graphSection(d)}
+	if d.Matrix != nil {
+		sections = append(sections, matrixSection(d.Matrix))
 	}
-	degree := integer(g.MinDegree)
-	if g.MaxDegree > g.MinDegree {
-		degree = text(fmt.Sprintf("%d to %d", g.MinDegree, g.MaxDegree))
+	// A sequence has no spectrum; its contraction stands in.
+	if !d.Graph.Changing || d.Spectrum.LambdaMin.Finite() {
+		sections = append(sections, spectrumSection(d))
+	}
+	if d.Graph.Changing || d.Graph.Directed {
+		sections = append(sections, contractionSection(d))
+	}
+	return sections
+}
+
+func between(lower, upper cell) cell {
+	if lower == upper {
+		return lower
+	}
+	return text(lower.text + " to " + upper.text)
+}
+
+func graphSection(d experiment.Description) section {
+	g := d.Graph
+	s := section{title: "Graph " + g.Name, notes: d.Notes}
+	if g.Changing {
+		s.title += ", over all rounds"
+	}
+	degrees := between(integer(g.MinDegree), integer(g.MaxDegree))
+	if g.Directed {
+		s.fields = []field{{"nodes", integer(g.Nodes)}, {"arcs", integer(g.Edges)}, {"out-degree", degrees}, {"strong components", integer(g.Components)}}
+		return s
+	}
+	diameter := count(g.Diameter)
+	if g.DiameterBounds != nil {
+		diameter = between(integer(g.DiameterBounds[0]), integer(g.DiameterBounds[1]))
+	}
+	s.fields = []field{
+		{"nodes", integer(g.Nodes)},
+		{"edges", integer(g.Edges)},
+		{"degree", degrees},
+		{"components", integer(g.Components)},
+		{"bipartite", yesNo(g.Bipartite)},
+		{"diameter", diameter},
+	}
+	return s
+}
+
+func matrixSection(m *experiment.MatrixProperties) section {
+	usable := "no method on a network may use it"
+	if len(m.Methods) > 0 {
+		usable = "these methods may use it: " + strings.Join(m.Methods, ", ")
+	}
+	return section{title: "Matrix", notes: []string{usable}, fields: []field{
+		{"symmetric", yesNo(m.Symmetric)},
+		{"rows sum to 1", yesNo(m.RowStochastic)},
+		{"columns sum to 1", yesNo(m.ColumnStochastic)},
+		{"non-negative", yesNo(m.NonNegative)},
+		{"connected", yesNo(m.Connected)},
+		{"periodic", yesNo(m.Periodic)},
+	}}
+}
+
+func spectrumSection(d experiment.Description) section {
+	s, title := d.Spectrum, "Spectrum"
+	if d.Graph.Changing {
+		title += " of the mean round"
+	}
+	title += fmt.Sprintf(" (%s)", strings.TrimSuffix(d.Weights+" weights, "+s.Method, ", "))
+	if d.Graph.Directed {
+		return section{title: title, fields: []field{
+			{"second modulus", estimate(s.Rho, s.AbsGapError)},
+			{"abs_gap", estimate(s.AbsGap, s.AbsGapError)},
+		}}
 	}
 	ratioError := s.GapRatio * (s.GapError/s.Gap + s.LambdaMinError/(1-s.LambdaMin))
-	return []section{
-		{title: "Graph " + g.Name, notes: d.Notes, fields: []field{
-			{"nodes", integer(g.Nodes)},
-			{"edges", integer(g.Edges)},
-			{"degree", degree},
-			{"components", integer(g.Components)},
-			{"bipartite", yesNo(g.Bipartite)},
-			{"diameter", diameter},
-		}},
-		{title: fmt.Sprintf("Spectrum (%s weights, %s)", d.Weights, s.Method), fields: []field{
-			{"gap", estimate(s.Gap, s.GapError)},
-			{"abs_gap", estimate(s.AbsGap, s.AbsGapError)},
-			{"lambda_min", estimate(s.LambdaMin, s.LambdaMinError)},
-			{"gap_ratio", trusted(s.GapRatio, ratioError)},
-		}},
+	fields := []field{
+		{"gap", estimate(s.Gap, s.GapError)},
+		{"abs_gap", estimate(s.AbsGap, s.AbsGapError)},
+		{"lambda_min", estimate(s.LambdaMin, s.LambdaMinError)},
+		{"gap_ratio", trusted(s.GapRatio, ratioError)},
 	}
+	if s.AbsGapUpper != nil {
+		fields = slices.Insert(fields, 2, field{"the optimum is at most", number(*s.AbsGapUpper, 10)})
+	}
+	return section{title: title, fields: fields}
+}
+
+func contractionSection(d experiment.Description) section {
+	c := d.Contraction
+	s := section{title: "Contraction of the error"}
+	if c.Period > 1 {
+		s.fields = []field{{"rounds in a period", integer(c.Period)}, {"each period", factor(c.PerPeriod)}}
+	}
+	s.fields = append(s.fields,
+		field{"each round", factor(c.PerRound)},
+		field{"messages a node sends in it", number(c.Messages, 4)},
+		field{"each message of a node", factor(c.PerMessage)},
+	)
+	return s
+}
+
+// factor shows a number that may be very close to 1.
+func factor(n experiment.Number) cell {
+	switch {
+	case n < 1e-14:
+		return text("0")
+	case n < 1 && n > 0.9999:
+		return text("1 - " + number(1-n, 3).text)
+	}
+	return number(n, 6)
 }
 
 // Analysis reports the result of experiment.Analyze.
 func Analysis(a *experiment.Analysis) *Report {
-	mixing := text(fmt.Sprintf("%s to %s", count(a.Mixing.TVLower).text, count(a.Mixing.TVUpper).text))
-	if a.Mixing.TVLower == a.Mixing.TVUpper || !a.Mixing.TVLower.Finite() {
-		mixing = count(a.Mixing.TVLower)
+	sections := networkSections(a.Description)
+	if !a.Graph.Changing && !a.Graph.Directed {
+		sections = append(sections, contractionSection(a.Description))
 	}
+	rounds := []field{{"order, log(1/eps)/gap", count(a.Rounds.Order)}, {"plain gossip", count(a.Rounds.Gossip)}}
+	switch {
+	case a.Rounds.PushSum != nil:
+		rounds = append(rounds, field{"push-sum", count(*a.Rounds.PushSum)})
+	case !a.Graph.Changing && !a.Graph.Directed:
+		rounds = append(rounds, field{"with Chebyshev", count(a.Rounds.Chebyshev)})
+	}
+	if a.Contraction.Period > 1 {
+		rounds[0].label = "order"
+	}
+	rounds = append(rounds, field{"messages a node, unaccelerated", count(a.Rounds.Messages)})
+	sections = append(sections, section{title: fmt.Sprintf("Rounds to an error of %g, from the worst start", a.Eps), fields: rounds})
+	if !a.Graph.Changing {
+		sections = append(sections, section{title: "Mixing", fields: []field{
+			{"relaxation time", number(a.Mixing.RelaxationTime, 6)},
+			{fmt.Sprintf("time to total variation %g", a.Mixing.Distance), between(count(a.Mixing.TVLower), count(a.Mixing.TVUpper))},
+		}})
+	}
+	if a.Bottleneck != nil {
+		sections = append(sections, bottleneckSection(a.Bottleneck))
+	}
+	if a.Eigenvalues != nil {
+		sections = append(sections, eigenvalueSection(a.Eigenvalues))
+	}
+	return &Report{result: a, sections: sections}
+}
+
+func bottleneckSection(b *experiment.Bottleneck) section {
+	const shown = 8
+	some := func(names []string, total int) cell {
+		if total > shown {
+			names = append(names[:shown:shown], "...")
+		}
+		return text(fmt.Sprintf("%d: %s", total, strings.Join(names, ", ")))
+	}
+	var edges []string
+	for _, edge := range b.Edges[:min(shown, len(b.Edges))] {
+		edges = append(edges, edge[0]+" - "+edge[1])
+	}
+	s := section{title: "Bottleneck (the best sweep cut of the Fiedler vector)", fields: []field{
+		{"conductance", number(experiment.Number(b.Conductance), 6)},
+		{"nodes on the smaller side", some(b.Side, len(b.Side))},
+		{"edges cut", some(edges, len(b.Edges))},
+	}}
+	if max(len(b.Side), len(b.Edges)) > shown {
+		s.notes = []string{"--format json lists them all"}
+	}
+	return s
+}
+
+func eigenvalueSection(e *experiment.Eigenvalues) section {
+	t := &table{columns: numberColumns("k", "eigenvalue")}
+	if e.Imaginary != nil {
+		t.columns = numberColumns("k", "real part", "imaginary part")
+	}
+	const rounding = 1e-13
+	for k, value := range e.Real {
+		row := []cell{integer(k + 1), trusted(experiment.Number(value), rounding)}
+		if e.Imaginary != nil {
+			row = append(row, trusted(experiment.Number(e.Imaginary[k]), rounding))
+		}
+		t.rows = append(t.rows, row)
+	}
+	return section{title: "Eigenvalues", table: t}
+}
+
+// MixingAnalysis reports the result of experiment.AnalyzeMixing.
+func MixingAnalysis(a *experiment.MixingAnalysis) *Report {
+	m := a.Mixing
 	return &Report{result: a, sections: append(networkSections(a.Description),
-		section{title: fmt.Sprintf("Rounds to an error of %g, from the worst start", a.Eps), fields: []field{
-			{"order, log(1/eps)/gap", count(a.Rounds.Order)},
-			{"plain gossip", count(a.Rounds.Gossip)},
-			{"with Chebyshev", count(a.Rounds.Chebyshev)},
+		section{title: fmt.Sprintf("Steps to a total-variation distance of %g, from the worst start", m.Distance), fields: []field{
+			{"lower bound", count(m.TVLower)},
+			{"exact", count(m.TVTime)},
+			{"upper bound", count(m.TVUpper)},
 		}},
 		section{title: "Mixing", fields: []field{
-			{"relaxation time", number(a.Mixing.RelaxationTime, 6)},
-			{fmt.Sprintf("time to total variation %g", a.Mixing.Distance), mixing},
+			{"relaxation time", number(m.RelaxationTime, 6)},
+			{"Kemeny's constant", number(m.Kemeny, 6)},
+			{fmt.Sprintf("effective neighbours at decay %g", m.Decay), number(m.EffectiveNeighbors, 6)},
 		}},
 	)}
+}
+
+// WeightComparison reports the result of experiment.CompareWeights.
+func WeightComparison(c *experiment.WeightComparison) *Report {
+	rules := section{
+		title: fmt.Sprintf("Weight rules, with the rounds to an error of %g from the worst start", c.Eps),
+		table: &table{columns: slices.Concat(textColumns("rule"), numberColumns("gap", "abs_gap", "lambda_min", "rounds", "with Chebyshev"), textColumns("W >= 0"))},
+	}
+	short := func(value, err experiment.Number) cell {
+		return trusted(value, max(err, 1e-6*max(value, -value)))
+	}
+	for _, r := range c.Rules {
+		nonNegative := text("-")
+		if r.NonNegative != nil {
+			nonNegative = yesNo(*r.NonNegative)
+		}
+		rules.table.rows = append(rules.table.rows, []cell{
+			text(r.Name), short(r.Gap, r.GapError), short(r.AbsGap, r.AbsGapError), short(r.LambdaMin, r.LambdaMinError),
+			count(r.Rounds), count(r.ChebyshevRounds), nonNegative,
+		})
+		if r.Reason != "" {
+			rules.notes = append(rules.notes, r.Name+": "+r.Reason)
+		} else if r.AbsGapUpper != nil {
+			rules.notes = append(rules.notes, fmt.Sprintf("%s: the optimal abs_gap is proved to lie in [%.10g, %.10g]", r.Name, r.AbsGap, *r.AbsGapUpper))
+		}
+	}
+	return &Report{result: c, sections: []section{graphSection(c.Description), rules}}
 }

@@ -1,0 +1,91 @@
+package averaging
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/topologies"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// SpanningTree sums the values up a breadth-first tree, a level in each round,
+// and sends the mean back down. A node keeps its own value until the mean
+// arrives. It implements algorithms.Method.
+type SpanningTree struct {
+	start   *Start
+	parent  []int32
+	levels  [][]int32
+	x, sums []float64
+	squares []float64 // of the levels from each one down, as they started
+	told    float64   // the squares of the nodes that have the mean
+	cost    algorithms.Cost
+}
+
+// NewSpanningTree starts the method on a connected, undirected graph. It ends after twice the root's eccentricity.
+func NewSpanningTree(g *topologies.Graph, root int, start *Start) *SpanningTree {
+	depth := g.Distances(root)
+	height := int(slices.Max(depth))
+	t := &SpanningTree{start: start, parent: make([]int32, g.Nodes()), levels: make([][]int32, height+1), x: start.byNode(), squares: make([]float64, height+2)}
+	t.sums = slices.Clone(t.x)
+	for node, level := range depth {
+		if neighbors := g.Neighbors(node); level > 0 {
+			t.parent[node] = neighbors[slices.IndexFunc(neighbors, func(other int32) bool { return depth[other] < level })]
+		}
+		own := t.row(t.x, int32(node))
+		t.levels[level], t.squares[level] = append(t.levels[level], int32(node)), t.squares[level]+floats.Dot(own, own)
+	}
+	for level := height; level >= 0; level-- {
+		t.squares[level] += t.squares[level+1]
+	}
+	return t
+}
+
+func (t *SpanningTree) row(state []float64, node int32) []float64 {
+	return state[int(node)*t.start.Columns():][:t.start.Columns()]
+}
+
+// informed returns how many levels have the mean.
+func (t *SpanningTree) informed() int {
+	return min(len(t.levels), max(0, int(t.cost.Rounds)-len(t.levels)+2))
+}
+
+// Advance implements algorithms.Method.
+func (t *SpanningTree) Advance(iterations int) {
+	for range iterations {
+		before := t.informed()
+		t.cost.Rounds++
+		if level := len(t.levels) - int(t.cost.Rounds); level > 0 {
+			for _, node := range t.levels[level] {
+				floats.Add(t.row(t.sums, t.parent[node]), t.row(t.sums, node))
+			}
+			t.cost.Messages += float64(len(t.levels[level]))
+		}
+		if t.informed() == before {
+			continue
+		}
+		for _, node := range t.levels[before] {
+			own := t.row(t.x, node)
+			if before == 0 {
+				floats.ScaleTo(own, 1/float64(len(t.parent)), t.row(t.sums, node))
+			} else {
+				copy(own, t.row(t.x, t.parent[node]))
+				t.cost.Messages++
+			}
+			t.told += floats.Dot(own, own)
+		}
+	}
+}
+
+// Error implements algorithms.Method.
+func (t *SpanningTree) Error() float64 { return math.Sqrt(t.told + t.squares[t.informed()]) }
+
+// Cost implements algorithms.Method.
+func (t *SpanningTree) Cost() algorithms.Cost { return t.cost }
+
+// State implements algorithms.Method. It is empty, since the values stand still for half of the run.
+func (t *SpanningTree) State() []float64 { return nil }
+
+// Values returns what each node holds now, in the order and the units of the start.
+func (t *SpanningTree) Values() *mat.Dense { return t.start.valuesByNode(t.x) }

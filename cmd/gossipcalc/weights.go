@@ -1,0 +1,37 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/gossipcalc/gossipcalc/experiment"
+	"github.com/gossipcalc/gossipcalc/experiment/report"
+)
+
+type weightsCommand struct {
+	graphArgument
+	epsFlag
+	Network networkFlags `embed:"" group:"Network"`
+	Output  outputFlags  `embed:"" group:"Output"`
+	generalFlags
+}
+
+func (*weightsCommand) Help() string {
+	return `Examples:
+
+	gossipcalc weights barbell:20
+	gossipcalc weights --matrix w.csv`
+}
+
+func (cmd *weightsCommand) Run(c *console) error {
+	options := cmd.options(c)
+	options.Eps = cmd.Eps
+	network, err := cmd.prepare(c, cmd.Network, &cmd.Output, &options)
+	if err != nil {
+		return err
+	}
+	comparison, err := experiment.CompareWeights(c.ctx, network, options)
+	if comparison == nil {
+		return err
+	}
+	return cmp.Or(cmd.Output.write(c, report.WeightComparison(comparison)), err)
+}

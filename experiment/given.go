@@ -1,0 +1,114 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/gossipcalc/gossipcalc/matrix"
+	"github.com/gossipcalc/gossipcalc/spectral"
+	"github.com/gossipcalc/gossipcalc/topologies"
+	"gonum.org/v1/gonum/mat"
+)
+
+// MatrixProperties tell what a given matrix is, and so what it is good for.
+type MatrixProperties struct {
+	Symmetric        bool     `json:"symmetric"`
+	RowStochastic    bool     `json:"row_stochastic"`    // rows sum to 1
+	ColumnStochastic bool     `json:"column_stochastic"` // columns do
+	NonNegative      bool     `json:"non_negative"`
+	Connected        bool     `json:"connected"` // strongly, if it is not symmetric
+	Periodic         bool     `json:"periodic"`
+	Methods          []string `json:"methods"` // those on a network whose assumptions it meets
+}
+
+const givenWeights = "given"
+
+// OpenMatrix returns the network of the matrix in a file, which matrix.Read checks.
+func OpenMatrix(ctx context.Context, path string, options Options) (*Network, error) {
+	if _, err := options.checkNetwork(); err != nil {
+		return nil, err
+	}
+	if options.InputFormat != "" {
+		return nil, errors.New("--input-format applies to graphs; the format of --matrix is told from the file")
+	}
+	if err := options.ownWeights("--matrix gives the weights"); err != nil {
+		return nil, err
+	}
+	options.stage("reading")
+	given, err := matrix.Read(path, options.Header, options.MaxMemory)
+	if err != nil {
+		return nil, err
+	}
+	return fromGiven(ctx, path, given, options)
+}
+
+// FromMatrix returns the network of a given W. The options' weight rule plays no part.
+func FromMatrix(ctx context.Context, name string, w *matrix.W, options Options) (*Network, error) {
+	return fromGiven(ctx, name, &matrix.Given{W: w, Graph: w.Graph()}, options)
+}
+
+// FromAnyMatrix is FromMatrix for a gonum or sparse matrix that need not be
+// symmetric. Its rows must sum to 1, or its columns.
+func FromAnyMatrix(ctx context.Context, name string, m mat.Matrix, options Options) (*Network, error) {
+	given, err := matrix.Accept(m)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return fromGiven(ctx, name, given, options)
+}
+
+func fromGiven(ctx context.Context, name string, given *matrix.Given, options Options) (network *Network, err error) {
+	options.Weights = defaultNetworkOptions().Weights
+	if _, err := options.checkNetwork(); err != nil {
+		return nil, err
+	}
+	from := newSource(name, given.Graph, given.Notes, options)
+	if from.nodes < int64(given.Graph.Nodes()) {
+		return nil, fmt.Errorf("%s: --largest-component applies to graphs, not to a given matrix", name)
+	}
+	properties := &MatrixProperties{Symmetric: true, RowStochastic: true, ColumnStochastic: true}
+	switch p := given.General; {
+	case p == nil:
+		rule := solvedRule(givenWeights, "", func(*topologies.Graph) (*matrix.W, error) { return given.W, nil })
+		network, err = connect(ctx, from, rule, options)
+		properties.NonNegative, properties.Periodic = given.W.NonNegative(), given.W.Periodic()
+	case options.randomizes():
+		err = errNeedsSymmetric
+	default:
+		network, err = newChain(ctx, Directed, from, givenWeights, func(*topologies.Graph) *matrix.General { return p }, options)
+		properties = &MatrixProperties{RowStochastic: p.RowStochastic(), ColumnStochastic: p.ColumnStochastic(), NonNegative: p.NonNegative()}
+		properties.Periodic = err == nil && network.Graph.Components == 1 && spectral.IsPeriodic(p, given.Graph)
+	}
+	if err != nil {
+		return nil, err
+	}
+	network.Matrix, properties.Connected = properties, network.Graph.Components == 1
+	properties.Methods = network.suitedMethods()
+	return network, nil
+}
+
+// suitedMethods names the methods that use a network and whose assumptions this one meets.
+func (n *Network) suitedMethods() []string {
+	names := []string{}
+	if n.checkRunnable() != nil {
+		return names
+	}
+	contracts := !n.Is(AnySymmetric) || n.Eigenvalues.AbsGap.Lower() > 0
+	for _, method := range Catalogue() {
+		var unmet error
+		switch {
+		case n.Is(Directed) && method.Name == "gossip":
+			unmet = n.chain.checkAverages()
+		case n.Is(Directed):
+			unmet = n.chain.checkPushes()
+		case !contracts && (method.Networks&Unstable == 0 && method.Name != "jacobi" || method.Name == "gossip"):
+			continue
+		}
+		if cmp.Or(unmet, n.admits(method.Networks)) == nil && method.Networks != AnyNetwork {
+			names = append(names, method.Name)
+		}
+	}
+	return names
+}

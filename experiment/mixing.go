@@ -1,0 +1,174 @@
+package experiment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/gossipcalc/gossipcalc/matrix"
+	"github.com/gossipcalc/gossipcalc/spectral"
+)
+
+// Mixing holds the relaxation time of W as a Markov chain, and spectral bounds on
+// the time to come within a total-variation distance of the stationary distribution.
+type Mixing struct {
+	RelaxationTime Number  `json:"relaxation_time"`
+	Distance       float64 `json:"tv_eps"`
+	TVLower        Number  `json:"tv_lower"`
+	TVUpper        Number  `json:"tv_upper"`
+}
+
+// The distance at which a mixing time is customarily quoted, and the decay at which an effective number of neighbours is.
+const (
+	CustomaryDistance = 0.25
+	CustomaryDecay    = 0.951
+)
+
+var errNegative = errors.New("W has negative entries, so it is not a Markov chain and has no total-variation mixing time")
+
+// mixingBounds also returns why they are missing, if a reader would wonder.
+func (n *Network) mixingBounds(distance float64) (Mixing, error) {
+	m := Mixing{RelaxationTime: Number(1 / max(0, float64(n.Spectrum.AbsGap))), Distance: distance, TVLower: Missing(), TVUpper: Missing()}
+	slowest, proved, least := n.Eigenvalues.AbsGap, n.Eigenvalues.AbsGap, 1/float64(n.Graph.Nodes)
+	switch {
+	case n.Is(Changing):
+		m.RelaxationTime = Missing()
+		return m, nil
+	case !n.nonNegative:
+		return m, errNegative
+	case n.chain != nil:
+		slowest, proved, least = n.chain.AbsGap, n.chain.SingularGap, n.chain.least
+	}
+	// Any eigenvalue holds a chain back, but only a singular value proves progress.
+	if slowest.Known() {
+		lower, _ := spectral.Spectrum{AbsGap: slowest}.MixingTimeBounds(distance, least)
+		m.TVLower = Number(lower)
+	}
+	if proved.Known() && !math.IsNaN(least) {
+		_, upper := spectral.Spectrum{AbsGap: proved}.MixingTimeBounds(distance, least)
+		m.TVUpper = Number(upper)
+	}
+	if math.IsInf(float64(m.TVLower), 1) {
+		m.TVUpper = m.TVLower
+	}
+	return m, nil
+}
+
+// general returns the one matrix of a network that does not change.
+func (n *Network) general() (*matrix.General, error) {
+	switch {
+	case n.Is(Changing):
+		return nil, fmt.Errorf("%s has another matrix in every round, so it is no one Markov chain and has no one spectrum; analyze gives its contraction", n.Graph.Name)
+	case n.chain != nil:
+		return n.chain.matrix()
+	}
+	w, err := n.W()
+	if err != nil {
+		return nil, err
+	}
+	return w.General(), nil
+}
+
+// A MixingAnalysis describes a network as a Markov chain.
+type MixingAnalysis struct {
+	Description
+	Mixing ExactMixing `json:"mixing"`
+}
+
+// ExactMixing adds to Mixing what takes the whole matrix.
+type ExactMixing struct {
+	Mixing
+	TVTime             Number  `json:"tv_time"` // from the worst start
+	Kemeny             Number  `json:"kemeny"`  // Σ 1/(1 − λ) over all eigenvalues but the first
+	EffectiveNeighbors Number  `json:"effective_neighbors"`
+	Decay              float64 `json:"decay"` // at which those are counted
+}
+
+// AnalyzeMixing returns the exact time to come within a total-variation distance
+// of the stationary distribution, Kemeny's constant, and the effective number of
+// neighbours at a decay. Beyond 2,000 nodes these three need Exact.
+func AnalyzeMixing(ctx context.Context, network *Network, distance, decay float64, options Options) (*MixingAnalysis, error) {
+	if err := CheckMixing(distance, decay); err != nil {
+		return nil, err
+	}
+	if network.Is(Changing) {
+		_, err := network.general()
+		return nil, err
+	}
+	bounded, why := network.mixingBounds(distance)
+	a := &MixingAnalysis{network.withReasons(network.disconnected(), why), ExactMixing{bounded, Missing(), Missing(), Missing(), decay}}
+	if network.Graph.Nodes == 1 {
+		a.Mixing.RelaxationTime = 0
+	}
+	if err := network.checkDense("each of the exact time, Kemeny's constant and the effective neighbours", 4, options); err != nil {
+		a.Description = a.withReasons(err)
+		return a, nil
+	}
+	p, err := network.general()
+	if err != nil {
+		return nil, err
+	}
+	options.stage("mixing")
+	if p.Balance() == nil {
+		a.Notes = append(a.Notes, "the effective number of neighbours is defined for symmetric weights and undirected walks")
+	} else if a.Mixing.EffectiveNeighbors = Number(spectral.EffectiveNeighbors(p, decay)); !a.Mixing.EffectiveNeighbors.Finite() {
+		a.Notes = append(a.Notes, "W amplifies noise faster than it decays, so there is no effective number of neighbours")
+	}
+	if !network.nonNegative {
+		return a, nil
+	}
+	if network.Graph.Components == 1 {
+		a.Mixing.Kemeny = Number(spectral.Kemeny(p))
+	} else if !network.Graph.Directed {
+		a.Mixing.Kemeny = Number(math.Inf(1))
+	}
+	return a, a.findTime(ctx, network, p, options)
+}
+
+// CheckMixing returns the error that AnalyzeMixing would find in its numbers alone.
+func CheckMixing(distance, decay float64) error {
+	switch {
+	case !(distance >= MinRunEps && distance < 1):
+		return fmt.Errorf("--eps must be at least %g and below 1, not %g", MinRunEps, distance)
+	case !(decay >= 1e-3 && decay <= 1-1e-9):
+		return fmt.Errorf("--decay must be at least 0.001 and below 1, not %g", decay)
+	}
+	return nil
+}
+
+// Beyond this many steps, the rounding of the entries of W moves a mixing time by more than a step.
+const exactSteps = 1e7
+
+func (a *MixingAnalysis) findTime(ctx context.Context, network *Network, p *matrix.General, options Options) error {
+	m, pi := &a.Mixing, p.Balance()
+	if pi == nil {
+		pi = network.chain.Stationary
+	}
+	if pi == nil || network.Graph.Components > 1 || math.IsInf(float64(m.TVLower), 1) {
+		if math.IsInf(float64(m.TVLower), 1) {
+			m.TVTime = m.TVLower
+		}
+		if network.Graph.Components == 1 && network.Spectrum.AbsGap == 0 {
+			a.Notes = append(a.Notes, "the chain is periodic, so it never mixes; a lazy one does")
+		}
+		return nil
+	}
+	if m.TVLower > 1e4*exactSteps {
+		a.Notes = append(a.Notes, "the chain mixes so slowly that rounding would decide its exact time")
+		return nil
+	}
+	longest := math.Inf(1)
+	if m.TVUpper.Finite() {
+		longest = float64(m.TVUpper)
+	}
+	if err := network.checkDense("the exact time", spectral.MixingTimeMatrices(longest), options); err != nil {
+		a.Description = a.withReasons(err)
+		return nil
+	}
+	steps, err := spectral.MixingTime(ctx, p, pi, m.Distance)
+	if m.TVTime = Number(steps); steps > exactSteps && m.TVTime.Finite() {
+		a.Notes = append(a.Notes, fmt.Sprintf("rounding may have moved the exact time by about %.1g steps", max(1, steps*steps*1e-16)))
+	}
+	return err
+}

@@ -1,0 +1,228 @@
+package matrix
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/internal/matrixfile"
+	"github.com/gossipcalc/gossipcalc/topologies"
+	"github.com/gossipcalc/gossipcalc/topologies/graphio"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// A Given matrix is a user's own, checked and taken for what it is.
+type Given struct {
+	W       *W                // nil unless the matrix is symmetric
+	General *General          // nil if it is
+	Graph   *topologies.Graph // of the entries off the diagonal, with the file's names
+	Notes   []string          // what was done to the input, in plain words
+}
+
+// Read reads a matrix from a Matrix Market, NumPy .npy, SciPy .npz or CSV file.
+// Its rows must sum to 1, or its columns. A sum that is off only by the rounding
+// of the printed digits is corrected on the diagonal, with a note. maxMemory is in bytes; 0 means 8 GiB.
+func Read(path string, header graphio.Header, maxMemory int64) (*Given, error) {
+	m, err := matrixfile.ReadWith(path, header, maxMemory)
+	if err != nil {
+		return nil, err
+	}
+	given, err := accept(m)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return given, nil
+}
+
+// Accept is Read for a gonum or sparse matrix, whose sums must be 1 to the last few digits.
+func Accept(m mat.Matrix) (*Given, error) {
+	n, columns := m.Dims()
+	if n != columns || n == 0 {
+		return nil, fmt.Errorf("W must be square, not %d by %d", n, columns)
+	}
+	pairs, err := mergedEntries(m)
+	if err != nil {
+		return nil, err
+	}
+	entries := matrixfile.Entries{Size: n, Values: []float64{}}
+	for _, p := range pairs {
+		entries.Pairs, entries.Values = append(entries.Pairs, int32(p.low), int32(p.high), int32(p.high), int32(p.low)), append(entries.Values, p.upper, p.lower)
+	}
+	if floats.HasNaN(entries.Values) {
+		return nil, errors.New("W holds NaN")
+	}
+	rows, err := entries.Matrix()
+	if err != nil {
+		return nil, err
+	}
+	rows.Notes = nil
+	return accept(rows)
+}
+
+// A printing tells how far the values of a file may be from those that were meant.
+type printing matrixfile.Precision
+
+// One decimal is no sign of rounding: rows of four times 0.2 are a mistake. Nor is anything that moves a sum this far.
+const leastDecimals, mostCorrected = 2, 0.05
+
+func (p printing) slack(value float64) float64 {
+	if p.Decimals < leastDecimals {
+		return 0
+	}
+	leading := int(math.Floor(math.Log10(math.Abs(value))))
+	return 0.5 * math.Pow10(max(-p.Decimals, leading+1-p.Significant))
+}
+
+// lines are the rows, or the columns, of a given matrix.
+type lines struct {
+	*matrixfile.Matrix
+	kind      string
+	sums      []float64
+	off       []int // those whose sum is not 1
+	wrong     []int // those whose sum rounding cannot explain
+	deviation float64
+}
+
+func measure(m *matrixfile.Matrix, kind string) *lines {
+	l := &lines{Matrix: m, kind: kind, sums: make([]float64, m.Size)}
+	for line := range l.sums {
+		values := m.Values[m.Offsets[line]:m.Offsets[line+1]]
+		l.sums[line] = floats.SumCompensated(values)
+		deviation, slack := math.Abs(l.sums[line]-1), roundingSlack
+		if deviation <= slack {
+			continue
+		}
+		for _, value := range values {
+			slack += printing(m.Precision).slack(value)
+		}
+		if l.off, l.deviation = append(l.off, line), max(l.deviation, deviation); !(deviation <= min(slack, mostCorrected)) {
+			l.wrong = append(l.wrong, line)
+		}
+	}
+	return l
+}
+
+func (l *lines) name(line int) string {
+	if l.Names != nil {
+		return fmt.Sprintf("%s %d (%q)", l.kind, line+1, l.Names[line])
+	}
+	return fmt.Sprintf("%s %d (node %d)", l.kind, line+1, line)
+}
+
+func (l *lines) refusal() error {
+	first, remedy := l.wrong[0], "set each diagonal entry to 1 minus the rest of its "+l.kind+", or divide each "+l.kind+" by its sum"
+	switch {
+	case floats.Norm(l.sums, math.Inf(1)) <= 1e-6*floats.Norm(l.Values, math.Inf(1)) && len(l.Values) > 0:
+		remedy = "this looks like a Laplacian L; give W = I - cL for a small c"
+	case len(l.Values) > 0 && slices.Min(l.Values) >= 1:
+		remedy = "this looks like an adjacency matrix; give the file as the graph, without --matrix, and choose --weights"
+	}
+	return fmt.Errorf("%s sums to %.12g, not 1 (%d of %d %ss are off by more than rounding): %s", l.name(first), l.sums[first], len(l.wrong), l.Size, l.kind, remedy)
+}
+
+// general sets the diagonal so that every line sums to 1. A diagonal that this
+// would take below 0 becomes 0, and the line is scaled instead.
+func (l *lines) general() (p *General, scaled int) {
+	offsets, columns, weights := make([]int32, 1, l.Size+1), make([]int32, 0, len(l.Columns)), make([]float64, 0, len(l.Columns))
+	for line := range l.Size {
+		own := 0.0
+		for k := l.Offsets[line]; k < l.Offsets[line+1]; k++ {
+			if int(l.Columns[k]) == line {
+				own = l.Values[k]
+			} else {
+				columns, weights = append(columns, l.Columns[k]), append(weights, l.Values[k])
+			}
+		}
+		row := weights[offsets[line]:]
+		if rest := floats.SumCompensated(row); rest != 1 && (own == 0 || own > 0 && rest > 1) {
+			floats.Scale(1/rest, row)
+			if math.Abs(l.sums[line]-1) > roundingSlack {
+				scaled++
+			}
+		}
+		offsets = append(offsets, int32(len(columns)))
+	}
+	return newGeneral(offsets, columns, weights), scaled
+}
+
+const onDiagonal = "the diagonal was corrected"
+
+func accept(m *matrixfile.Matrix) (*Given, error) {
+	t := *m
+	t.Offsets, t.Columns, t.Values = transpose(m.Offsets, m.Columns, m.Values)
+	rows, columns := measure(m, "row"), measure(&t, "column")
+	chosen := rows
+	if len(columns.wrong) < len(rows.wrong) || len(columns.wrong) == 0 && len(columns.off) == 0 && len(rows.off) > 0 {
+		chosen = columns
+	}
+	if len(chosen.wrong) > 0 {
+		return nil, chosen.refusal()
+	}
+	given := &Given{Notes: m.Notes}
+	var name func(int) string
+	if m.Names != nil {
+		name = func(node int) string { return m.Names[node] }
+	}
+	how := onDiagonal
+	var err error
+	if symmetric(m, &t) {
+		how, err = given.takeSymmetric(m, &t, name)
+	} else {
+		var scaled int
+		if given.General, scaled = chosen.general(); scaled > 0 {
+			how = fmt.Sprintf("%d with nothing to spare on the diagonal were rescaled, and any others corrected there", scaled)
+		}
+		if chosen == columns {
+			given.General = given.General.T()
+		}
+		given.Graph, err = given.General.graph(name)
+		if len(rows.wrong)+len(columns.wrong) == 0 && !(given.General.rowSums && given.General.colSums) {
+			given.Notes = append(given.Notes, "rows and columns all sum to 1 but for rounding, yet only the "+chosen.kind+"s could be made exact; save W with all its digits to have it taken as doubly stochastic")
+		}
+	}
+	if len(chosen.off) > 0 {
+		given.Notes = append(given.Notes, fmt.Sprintf("%d of %d %ss missed a sum of 1 by the rounding of their digits, at most %.2g; %s", len(chosen.off), m.Size, chosen.kind, chosen.deviation, how))
+	}
+	return given, err
+}
+
+func symmetric(m, t *matrixfile.Matrix) bool {
+	return slices.Equal(m.Offsets, t.Offsets) && slices.Equal(m.Columns, t.Columns) && floats.EqualApprox(m.Values, t.Values, roundingSlack)
+}
+
+// takeSymmetric completes the diagonal. If the file has none, or rounding would
+// take it below 0, all edges are scaled alike so that it does not gain or lose a sign.
+func (g *Given) takeSymmetric(m, t *matrixfile.Matrix, name func(int) string) (how string, err error) {
+	list := topologies.EdgeList{Nodes: m.Size, Name: name}
+	own, rest := make([]float64, m.Size), make([]float64, m.Size)
+	var weights []float64
+	k := 0
+	m.Each(func(row, column int32, value float64) {
+		value, k = (value+t.Values[k])/2, k+1
+		if row == column {
+			own[row] = value
+			return
+		}
+		if rest[row] += value; row < column {
+			list.Add(int(row), int(column))
+			weights = append(weights, value)
+		}
+	})
+	fullest := 0.0
+	for node := range own {
+		if own[node] >= 0 {
+			fullest = max(fullest, rest[node])
+		}
+	}
+	how = onDiagonal
+	if fullest > 1 || floats.Norm(own, 1) == 0 {
+		floats.Scale(1/fullest, weights)
+		how = fmt.Sprintf("the diagonal had nothing to spare, so the other entries were divided by %.6g before it was corrected", fullest)
+	}
+	if g.Graph, err = list.Graph(); err == nil {
+		g.W, err = FromEdgeWeights(g.Graph, weights)
+	}
+	return how, err
+}

@@ -1,0 +1,177 @@
+package matrix
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/gossipcalc/gossipcalc/topologies"
+)
+
+// A Sequence is the Schedule that repeats a list of matrices for ever. They are
+// doubly stochastic and non-negative, so no round moves the mean or spreads the values.
+type Sequence struct{ rounds []*General }
+
+// NewSequence checks the matrices of one period.
+func NewSequence(rounds ...*General) (*Sequence, error) {
+	if len(rounds) == 0 {
+		return nil, errors.New("a sequence needs at least one matrix")
+	}
+	for t, p := range rounds {
+		switch {
+		case p.Nodes() != rounds[0].Nodes():
+			return nil, fmt.Errorf("matrix %d of the sequence has %d rows, but the first has %d", t+1, p.Nodes(), rounds[0].Nodes())
+		case !p.RowStochastic() || !p.ColumnStochastic():
+			return nil, fmt.Errorf("matrix %d of the sequence does not keep the average: its rows and its columns must all sum to 1", t+1)
+		case !p.NonNegative():
+			return nil, fmt.Errorf("matrix %d of the sequence has a negative entry", t+1)
+		}
+	}
+	return &Sequence{rounds}, nil
+}
+
+// Rounds returns one period. The caller must not modify it.
+func (s *Sequence) Rounds() []*General { return s.rounds }
+
+// At implements Schedule.
+func (s *Sequence) At(round int) Operator { return s.rounds[round%len(s.rounds)] }
+
+// A link is an undirected edge with its weight.
+type link struct {
+	a, b   int32
+	weight float64
+}
+
+// links are the symmetric Operator of one round of a random network.
+type links struct {
+	nodes int
+	up    []link
+}
+
+func (l *links) Nodes() int                      { return l.nodes }
+func (l *links) Order() []int32                  { return nil }
+func (l *links) Traffic() (rounds, messages int) { return 1, 2 * len(l.up) }
+
+func (l *links) Relax(dst, x, prev []float64, c Coefficients) (sums Sums) {
+	for at, own := range x {
+		dst[at] = update(c, own, prev[at], 0)
+	}
+	if width := len(x) / l.nodes; width == 1 {
+		for _, e := range l.up {
+			flow := c.Step * e.weight * (x[e.a] - x[e.b])
+			dst[e.a] -= flow
+			dst[e.b] += flow
+		}
+	} else {
+		for _, e := range l.up {
+			for a, b, end := int(e.a)*width, int(e.b)*width, int(e.a+1)*width; a < end; a, b = a+1, b+1 {
+				flow := c.Step * e.weight * (x[a] - x[b])
+				dst[a] -= flow
+				dst[b] += flow
+			}
+		}
+	}
+	for at, own := range x {
+		include(&sums, own, dst[at])
+	}
+	return sums
+}
+
+// drawn is the Schedule that draws its links anew whenever the round moves on.
+type drawn struct {
+	links
+	round int
+	draw  func(room []link) []link
+}
+
+func newDrawn(nodes, most int, draw func(room []link) []link) *drawn {
+	return &drawn{links{nodes, make([]link, most+1)}, -1, draw}
+}
+
+func (d *drawn) At(round int) Operator {
+	if round != d.round {
+		d.round, d.up = round, d.draw(d.up[:cap(d.up)])
+	}
+	return &d.links
+}
+
+// A RandomNetwork starts a Schedule of independent, symmetric rounds, which owns the generator from then on.
+type RandomNetwork func(*rand.Rand) Schedule
+
+// FailingLinks returns the network in which each edge of W is down in a round
+// with the given probability. Its two ends then keep its weight for themselves.
+func FailingLinks(w *W, failure float64) RandomNetwork {
+	all := make([]link, 0, w.graph.Edges())
+	for node := range int32(w.Nodes()) {
+		neighbors, weights := w.Row(int(node))
+		for k, neighbor := range neighbors {
+			if node < neighbor {
+				all = append(all, link{node, neighbor, weights[k]})
+			}
+		}
+	}
+	threshold := uint64(math.Round(failure * (1 << 32)))
+	return func(rng *rand.Rand) Schedule {
+		return newDrawn(w.Nodes(), len(all), func(room []link) []link {
+			var bits, up uint64
+			for k, e := range all {
+				if bits >>= 32; k%2 == 0 {
+					bits = rng.Uint64()
+				}
+				room[up] = e
+				up += (threshold - 1 - bits&math.MaxUint32) >> 63 // without a branch, which could not be predicted
+			}
+			return room[:up]
+		})
+	}
+}
+
+// RandomPairs returns the network in which all nodes, or all but one, pair off
+// uniformly at random in each round, and each pair takes its average.
+func RandomPairs(nodes int) RandomNetwork {
+	return func(rng *rand.Rand) Schedule {
+		order := make([]int32, nodes)
+		for node := range order {
+			order[node] = int32(node)
+		}
+		return newDrawn(nodes, nodes/2, func(room []link) []link {
+			rng.Shuffle(nodes, func(i, j int) { order[i], order[j] = order[j], order[i] })
+			for k := range nodes / 2 {
+				room[k] = link{order[2*k], order[2*k+1], 0.5}
+			}
+			return room[:nodes/2]
+		})
+	}
+}
+
+// RandomMatchings returns the network in which every edge of an undirected graph
+// draws a lot in each round. An edge whose lot beats all that share a node with
+// it, which has probability 1/(d_i + d_j − 1), averages its two ends.
+func RandomMatchings(g *topologies.Graph) RandomNetwork {
+	all := make([]link, 0, g.Edges())
+	for edge := range g.All() {
+		all = append(all, link{int32(edge.From), int32(edge.To), 0.5})
+	}
+	return func(rng *rand.Rand) Schedule {
+		best := make([]uint64, g.Nodes()) // a lot, with its edge in the low 30 bits
+		const edgeBits = 1<<30 - 1
+		return newDrawn(g.Nodes(), g.Nodes()/2, func(room []link) []link {
+			clear(best)
+			for k, e := range all {
+				lot := rng.Uint64()&^edgeBits | 1<<63 | uint64(k)
+				best[e.a], best[e.b] = max(best[e.a], lot), max(best[e.b], lot)
+			}
+			room = room[:0]
+			for node, lot := range best {
+				if lot == 0 {
+					continue
+				}
+				if e := all[lot&edgeBits]; int(e.a) == node && best[e.b] == lot {
+					room = append(room, e)
+				}
+			}
+			return room
+		})
+	}
+}

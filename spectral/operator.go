@@ -1,0 +1,149 @@
+package spectral
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/gossipcalc/gossipcalc/internal/lanczos"
+	"github.com/gossipcalc/gossipcalc/internal/random"
+	"github.com/gossipcalc/gossipcalc/matrix"
+	"gonum.org/v1/gonum/floats"
+)
+
+// An implicit matrix is symmetric and known only by its products. Its ends are sought off one eigenvector.
+type implicit struct {
+	multiply func(dst, v []float64)
+	null     []float64 // a unit vector that the matrix maps to 0
+	lo, hi   float64   // the eigenvalues lie between these
+	work     float64   // entries that a product reads
+}
+
+// maxWork is how many entries an iterative method may read before it gives up: some tens of seconds.
+const maxWork = 3e10
+
+// tolerance returns the relative accuracy that Compute would give a gap.
+func (o Options) tolerance(nodes int) float64 {
+	if nodes <= smallNodes {
+		return MinTol
+	}
+	return cmp.Or(o.Tol, DefaultTol)
+}
+
+func uniformUnit(n int) []float64 {
+	unit := make([]float64, n)
+	floats.AddConst(1/math.Sqrt(float64(n)), unit)
+	return unit
+}
+
+// randomVector has entries drawn uniformly from [−1, 1].
+func randomVector(n int, seed uint64) []float64 {
+	rng, v := random.New(seed, "lanczos", 0), make([]float64, n)
+	for k := range v {
+		v[k] = 2*rng.Float64() - 1
+	}
+	return v
+}
+
+// ends runs Lanczos until the errors are at most those that wanted returns, or as small as rounding allows.
+func (m implicit) ends(ctx context.Context, seed uint64, wanted func(least, greatest Estimate) (float64, float64)) (least, greatest Estimate, err error) {
+	start, product := randomVector(len(m.null), seed), make([]float64, len(m.null))
+	floats.AddScaled(start, -floats.Dot(start, m.null), m.null)
+	// Rounding brings the null vector back. Moved into the midst of the spectrum, it does no harm.
+	m.multiply(product, start)
+	midst := floats.Dot(product, start) / floats.Dot(start, start)
+	process := lanczos.New(&lanczos.Product{Multiply: func(dst, v []float64) {
+		m.multiply(dst, v)
+		floats.AddScaled(dst, midst*floats.Dot(v, m.null), m.null)
+	}}, start, 0)
+	share := math.Pow(unluckyStart/process.StartNorm, 2) / 2
+	margin := 64 * ulp * (m.hi - m.lo)
+	low, high := lanczos.Least(m.lo-margin, m.hi+margin, share), lanczos.Greatest(m.lo-margin, m.hi+margin, share)
+	for limit := min(20_000+50*float64(len(start)), maxWork/m.work); ; {
+		for target := process.Order() + 4 + process.Order()/16; process.Order() < target && !process.Exhausted(); {
+			if err := ctx.Err(); err != nil {
+				return least, greatest, err
+			}
+			process.Extend(process.Order() + 1)
+		}
+		rounding := (8 + math.Sqrt(float64(process.Order()))) * ulp * (m.hi - m.lo)
+		for _, end := range []*lanczos.End{low, high} {
+			end.Narrow(process.Tridiagonal)
+			end.Polish(process.Tridiagonal)
+		}
+		least, greatest = Estimate{low.Ritz(), low.Width() + rounding}, Estimate{high.Ritz(), high.Width() + rounding}
+		if below, above := wanted(least, greatest); least.Error <= max(below, 2*rounding) && greatest.Error <= max(above, 2*rounding) {
+			return least, greatest, nil
+		}
+		if process.Exhausted() || float64(process.Order()) >= limit {
+			return least, greatest, fmt.Errorf("%w in %d Lanczos steps: the gap is %.3g ± %.1g so far", ErrNotConverged, process.Order(), least.Value, least.Error)
+		}
+	}
+}
+
+// least is ends for the lower end alone.
+func (m implicit) least(ctx context.Context, options Options) (Estimate, error) {
+	least, _, err := m.ends(ctx, options.Seed, func(least, _ Estimate) (float64, float64) {
+		return options.tolerance(len(m.null)) * math.Abs(least.Value), math.Inf(1)
+	})
+	return least, err
+}
+
+// RootGap turns an estimate of 1 − σ² into one of 1 − σ.
+func RootGap(squared Estimate) Estimate {
+	root := func(gap float64) float64 { return min(gap, 1) / (1 + math.Sqrt(1-min(gap, 1))) }
+	value := root(squared.Value)
+	if squared.Upper() >= 1 {
+		value = 1 // the root would turn rounding into 1e-8
+	}
+	return Estimate{value, max(value-root(squared.Lower()), root(squared.Upper())-value)}
+}
+
+func entries(p *matrix.General) float64 {
+	_, messages := p.Traffic()
+	return float64(messages + 8*p.Nodes())
+}
+
+func roots(values []float64) []float64 {
+	roots := make([]float64, len(values))
+	for k, value := range values {
+		roots[k] = math.Sqrt(value)
+	}
+	return roots
+}
+
+// OfReversible returns the ends of the spectrum of a chain whose Balance is
+// known, such as the walk on an undirected graph. The caller tells what the
+// structure decides: whether the graph is disconnected, and whether −1 is an eigenvalue.
+func OfReversible(ctx context.Context, p *matrix.General, disconnected, periodic bool, options Options) (Spectrum, error) {
+	if p.Nodes() == 1 {
+		return FromEnds(Estimate{Value: 1}, Estimate{Value: 1}, SingleNode), nil
+	}
+	if !p.RowStochastic() {
+		p = p.T()
+	}
+	root, scaled := roots(p.Balance()), make([]float64, p.Nodes())
+	m := implicit{null: root, hi: 2, work: entries(p), multiply: func(dst, v []float64) {
+		floats.DivTo(scaled, v, root)
+		p.Relax(dst, scaled, scaled, matrix.Coefficients{Step: -1})
+		floats.Mul(dst, root)
+	}}
+	tol, topTol := options.tolerance(p.Nodes()), 1e-4
+	if p.Nodes() <= smallNodes {
+		topTol = MinTol / 100
+	}
+	gap, top, err := m.ends(ctx, options.Seed, func(gap, top Estimate) (below, above float64) {
+		if below, above = tol*gap.Value, topTol; 2-top.Upper() < gap.Lower() {
+			above = min(above, tol*(2-top.Value))
+		}
+		if disconnected {
+			below = math.Inf(1)
+		}
+		if periodic {
+			above = math.Inf(1)
+		}
+		return below, above
+	})
+	return (&problem{stochastic: true, disconnected: disconnected, periodic: periodic}).exactly(gap, top, Lanczos), err
+}
