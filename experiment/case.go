@@ -30,7 +30,7 @@ func newCase(ctx context.Context, network *Network, options Options) (*Case, err
 		return c, c.prepareProblem(ctx)
 	}
 	// Orders and bounds need no matrix, so they stand even for a family too large to build.
-	if _, unbuilt := network.W(); unbuilt != nil && (options.PredictOnly || !network.Is(AnySymmetric)) {
+	if _, unbuilt := network.W(); unbuilt != nil && options.PredictOnly {
 		return c, nil
 	}
 	_, err := c.averaging()

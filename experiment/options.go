@@ -29,6 +29,8 @@ type Options struct {
 
 	// Progress, if set, is told the stage of the work and the share of it that is done.
 	Progress func(stage string, done float64)
+
+	problems *sharedProblems // set by Sweep
 }
 
 // RunOptions say what Compare runs, and for how long.

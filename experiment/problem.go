@@ -117,7 +117,7 @@ func (c *Case) openProblem(ctx context.Context) (*problem.Problem, error) {
 	case o.DataValues != nil:
 		return problem.New(ctx, o.DataValues, o.problemOptions(nodes))
 	}
-	return problem.Open(ctx, problem.Source{Name: c.dataName(), Label: o.Label, Eps: o.Eps}, o.problemOptions(nodes))
+	return o.problems.open(ctx, problem.Source{Name: c.dataName(), Label: o.Label, Eps: o.Eps}, o.problemOptions(nodes))
 }
 
 // isPath reports whether each node is joined to the next and to no later one.
