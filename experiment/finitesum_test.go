@@ -192,3 +192,12 @@ func TestOnlyRoundingExcusesAMissedBound(t *testing.T) {
 		}
 	}
 }
+
+func TestAPassThatFillsATableIsCharged(t *testing.T) {
+	outcomes := sampled(t, "ring:3", "sgd sag saga rpdg point-saga gt-saga", func(o *experiment.Options) { o.Iterations = 10 })
+	for name, want := range map[string]experiment.Number{"sgd": 10, "sag": 10, "saga": 100, "rpdg": 100, "point-saga": 100, "gt-saga": 30 + 10*(1+2*5)} {
+		if got := outcomes[name].Cost.Time; got != want {
+			t.Errorf("10 iterations of %s take the time %v, want %v", name, got, want)
+		}
+	}
+}

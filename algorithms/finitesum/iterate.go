@@ -24,10 +24,14 @@ type iterate struct {
 	theta        []float64 // scratch for State
 }
 
-// newIterate starts at θ = 0, with a mean gradient that is 0 if nil.
+// newIterate starts at θ = 0, with a mean gradient that is 0 if nil. Any other
+// took a pass over the rows, which is part of the cost but is no iteration.
 func (s *Sum) newIterate(meanGradient []float64, queue *rowwise.Queue) iterate {
 	x := iterate{Sum: s, vectors: memory.Make[float64](2 * s.p.Features()), scale: 1, queue: queue}
-	x.vectors.SetSecond(meanGradient)
+	if meanGradient != nil {
+		x.vectors.SetSecond(meanGradient)
+		x.gradients = s.p.Rows()
+	}
 	return x
 }
 

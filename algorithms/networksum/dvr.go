@@ -23,6 +23,7 @@ import (
 // where D is the change in loss′(z). That ties θ to the margins, so a node starts at −∇f(0)/λ.
 func (s *Sum) DVR(degree int) *Lockstep {
 	l := s.newLockstep(degree, func(condition float64) float64 { return condition })
+	l.setup = s.Theory.MaxRows
 	start := s.gradientsAtZero()
 	floats.Scale(-1/s.p.Lambda, start)
 	l.guarantee = func(energy float64) bounds.MeanSquare {

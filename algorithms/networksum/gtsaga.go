@@ -82,10 +82,11 @@ func (m *gtSAGA) localSteps(g *group) {
 
 func (m *gtSAGA) Cost() algorithms.Cost {
 	t := float64(m.iterations)
+	cost := algorithms.Cost{Gradients: m.Theory.MaxRows + t} // a pass filled the table
 	if _, messages := m.w.Laplacian().Traffic(); messages > 0 {
-		return algorithms.Cost{Gradients: t, Rounds: 2 * t, Messages: 2 * t * float64(messages)}
+		cost.Rounds, cost.Messages = 2*t, 2*t*float64(messages)
 	}
-	return algorithms.Cost{Gradients: t}
+	return cost
 }
 
 func (m *gtSAGA) LongestWait() float64 { return m.Theory.MaxRows }

@@ -24,6 +24,7 @@ type Lockstep struct {
 	Spectrum chebyshev.Interval // of the gossip operator
 
 	sum    *Sum
+	setup  float64        // the rows that a node reads before the first iteration
 	tables []random.Alias // of each node's rows
 	shares []float64      // ρ over each row's probability
 
@@ -84,7 +85,7 @@ func (l *Lockstep) Guarantee(ctx context.Context) bounds.MeanSquare {
 
 // Time returns the mean idealised time of so many iterations, if a round takes tau.
 func (l *Lockstep) Time(iterations, tau float64) float64 {
-	return iterations * (1 - l.Gossip + l.Gossip*float64(l.Degree)*tau)
+	return l.setup + iterations*(1-l.Gossip+l.Gossip*float64(l.Degree)*tau)
 }
 
 // Bytes returns the most memory that one run takes.
@@ -199,7 +200,7 @@ func (t *turns) take(most int) int {
 func (t *turns) Cost() algorithms.Cost {
 	rounds, messages := t.operator.Traffic()
 	gossips := float64(t.gossips)
-	return algorithms.Cost{Gradients: float64(t.locals), Rounds: gossips * float64(rounds), Messages: gossips * float64(messages)}
+	return algorithms.Cost{Gradients: t.form.setup + float64(t.locals), Rounds: gossips * float64(rounds), Messages: gossips * float64(messages)}
 }
 
 // ErrorCost allows for the gossips, each of which takes several passes over the state.

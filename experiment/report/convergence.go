@@ -88,29 +88,35 @@ func (a Axes) curve(o experiment.Outcome) (c curve) {
 			c.measured, c.length = append(c.measured, plotter.XY{X: a.X.at(p), Y: y}), a.X.at(p)
 		}
 	}
-	if unit := a.X.perIteration(o); a.Y == Error && o.Envelope != nil && unit > 0 {
-		c.bound = func(x float64) float64 { return o.Envelope(math.Round(x / unit)) }
+	if start, unit := a.X.perIteration(o); a.Y == Error && o.Envelope != nil && unit > 0 {
+		c.bound = func(x float64) float64 {
+			if x < start+unit {
+				return math.NaN() // some bounds say nothing of the start
+			}
+			return o.Envelope(math.Round((x - start) / unit))
+		}
 		// A bound that is far beyond its run would leave the runs no room.
 		if o.Bound.Finite() && (o.Trace == nil || o.Measured.Finite() && o.Bound < 100*o.Measured) {
-			c.length = max(c.length, unit*float64(o.Bound))
+			c.length = max(c.length, start+unit*float64(o.Bound))
 		}
 	}
 	return c
 }
 
-// perIteration returns what an iteration adds to the quantity, or 0 if that is unknown or not steady.
-func (q Quantity) perIteration(o experiment.Outcome) float64 {
+// perIteration returns the quantity before the first iteration, and what each adds, or 0 if that is unknown or not steady.
+func (q Quantity) perIteration(o experiment.Outcome) (start, unit float64) {
 	if q == Iterations {
-		return 1
+		return 0, 1
 	} else if o.Iterations == 0 {
-		return 0
+		return 0, 0
 	}
-	rate := func(p algorithms.Point) float64 { return q.at(p) / float64(p.Iteration) }
+	start = q.at(o.Trace[0])
+	rate := func(p algorithms.Point) float64 { return (q.at(p) - start) / float64(p.Iteration) }
 	half := slices.IndexFunc(o.Trace, func(p algorithms.Point) bool { return 2*p.Iteration >= o.Iterations })
 	if last := rate(o.Trace[len(o.Trace)-1]); math.Abs(rate(o.Trace[half])-last) <= 0.1*last {
-		return last
+		return start, last
 	}
-	return 0
+	return 0, 0
 }
 
 // convergence draws each method's run, and its bound dashed in the same colour.
