@@ -294,15 +294,18 @@ func (n *Network) scheduleBytes() float64 {
 	return 16 * float64(n.Graph.Nodes)
 }
 
-// alsoChanging extends DIGing to networks that change.
+// alsoChanging extends DIGing to networks that change, and to directed ones that keep the average.
 func alsoChanging(method Method) Method {
 	fixed := method.Plan
-	method.Networks |= Changing
+	method.Networks |= Changing | Directed
 	method.Plan = func(ctx context.Context, c *Case) (Plan, error) {
-		if c.Network.Is(Changing) {
-			return c.planVaryingDIGing(ctx, method.Name)
+		switch n := c.Network; {
+		case n.Is(AnySymmetric):
+			return fixed(ctx, c)
+		case n.Is(Directed) && n.chain.checkAverages() != nil:
+			return Plan{}, errors.New("it needs a W whose rows and columns all sum to 1; push-diging needs only the columns")
 		}
-		return fixed(ctx, c)
+		return c.planVaryingDIGing(ctx, method.Name)
 	}
 	return method
 }
@@ -311,7 +314,7 @@ func (c *Case) planVaryingDIGing(ctx context.Context, name string) (Plan, error)
 	const predictorStream = -1 // so that a prediction never sees the draws of a run
 	stream := predictorStream
 	network := func() matrix.Schedule {
-		schedule, _ := c.Network.Schedule(c.Options.Seed, stream) // a changing network is built already
+		schedule, _ := c.Network.Schedule(c.Options.Seed, stream) // these kinds are built already
 		return schedule
 	}
 	plan, err := c.planSolver(ctx, name, func(step float64) (*decentralized.Solver, error) {

@@ -57,14 +57,18 @@ const (
 func summarizeGraph(from *source, g *topologies.Graph, exact bool) GraphSummary {
 	least, greatest := g.DegreeRange()
 	s := GraphSummary{
-		Name: from.name, Nodes: int64(g.Nodes()), Edges: int64(g.Edges()), Components: g.Components(),
-		Directed: g.Directed(), Bipartite: g.Bipartite(), MinDegree: int64(least), MaxDegree: int64(greatest), Diameter: Missing(),
+		Name: from.name, Nodes: int64(g.Nodes()), Edges: int64(g.Edges()),
+		Directed: g.Directed(), MinDegree: int64(least), MaxDegree: int64(greatest), Diameter: Missing(),
 	}
 	if from.spec == nil {
 		s.MergedEdges, s.DroppedLoops = g.Cleanup().MergedEdges, g.Cleanup().DroppedLoops
 	}
-	if s.Directed {
-		_, s.Components = g.StrongComponents()
+	if !s.Directed {
+		s.Components, s.Bipartite = g.Components(), g.Bipartite()
+	} else if _, s.Components = g.StrongComponents(); s.Components == 1 {
+		s.Bipartite = g.Period()%2 == 0 // which spares building the undirected graph
+	} else {
+		s.Bipartite = g.Bipartite()
 	}
 	if s.Components > 1 || s.Directed {
 		return s

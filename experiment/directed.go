@@ -150,15 +150,17 @@ func (c *Case) chainPlan(ch *chain, start func(*matrix.General, *AveragingProble
 		if count, ok := circulantCount(problem, eps, p); ok {
 			return count, nil
 		}
-		// While the weights are far from their limit, holding them there misleads.
-		if ch.greatest/ch.least <= 1e3 {
+		if ch.Stationary != nil && ch.AbsGap.Value != 0 {
 			prediction, err := predict.Count(ctx, averaging.PushSumModel(p, ch.Stationary, problem.Start), c.predictOptions())
-			if err == nil && !prediction.Unsettled {
+			if err == nil && !prediction.Unsettled && !math.IsInf(prediction.Count, 1) {
 				return Known(prediction.Count), nil
 			}
 		}
 		if !ch.AbsGap.Known() {
 			return Unknown("the second eigenvalue is not known"), nil
+		}
+		if ch.greatest > 1e6*ch.least {
+			return Unknown("the weights are so uneven that the rate says little about the count"), nil
 		}
 		return rateCount(bounds.Gossip{AbsGap: ch.AbsGap.Value}.Count(eps)), nil
 	})

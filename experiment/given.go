@@ -99,7 +99,7 @@ func (n *Network) suitedMethods() []string {
 	for _, method := range Catalogue() {
 		var unmet error
 		switch {
-		case n.Is(Directed) && method.Name == "gossip":
+		case n.Is(Directed) && (method.Name == "gossip" || method.Name == "diging"):
 			unmet = n.chain.checkAverages()
 		case n.Is(Directed):
 			unmet = n.chain.checkPushes()

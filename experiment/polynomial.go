@@ -59,7 +59,7 @@ const (
 // Accelerate returns the Chebyshev polynomial for a network.
 func Accelerate(network *Network, choice PolynomialOptions, options Options) (*Acceleration, error) {
 	if err := network.admits(AnySymmetric); err != nil {
-		return nil, fmt.Errorf("Chebyshev acceleration does not apply: %w", err)
+		return nil, fmt.Errorf("there is no Chebyshev acceleration here: %w", err)
 	}
 	if err := network.checkRunnable(); err != nil {
 		return nil, err

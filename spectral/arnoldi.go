@@ -86,16 +86,17 @@ func denseModulusGap(p *matrix.General) (Estimate, error) {
 // An arnoldi process runs on a power of the matrix, off the constants. The power
 // spreads out moduli that crowd together, and spares most of the orthogonalisation.
 type arnoldi struct {
-	p       *matrix.General
-	power   int
-	basis   dense.Matrix // a vector in each row
-	h       *mat.Dense   // with a row more than it has columns
-	scratch []float64
+	p           *matrix.General
+	power       int
+	centreEvery int          // products, before the rounding along the constants can show
+	basis       dense.Matrix // a vector in each row
+	h           *mat.Dense   // with a row more than it has columns
+	scratch     []float64
 }
 
 func arnoldiGap(ctx context.Context, p *matrix.General, options Options) (Estimate, error) {
 	n := p.Nodes()
-	a := &arnoldi{p: p, power: 16, basis: dense.New(basisSize+1, n), h: mat.NewDense(basisSize+1, basisSize, nil), scratch: make([]float64, n)}
+	a := &arnoldi{p: p, power: 16, centreEvery: 1, basis: dense.New(basisSize+1, n), h: mat.NewDense(basisSize+1, basisSize, nil), scratch: make([]float64, n)}
 	start, shrink := a.basis.Row(0), 0.0
 	copy(start, randomVector(n, options.Seed))
 	for range 3 {
@@ -104,9 +105,10 @@ func arnoldiGap(ctx context.Context, p *matrix.General, options Options) (Estima
 		}
 		floats.Scale(1/shrink, start)
 	}
-	a.power = int(max(1, min(3*16/math.Abs(math.Log(shrink)), 400)))
-	budget := min(maxWork/4, max(1e8, math.Pow(float64(n), 3)))
-	for size, work := 0, 0.0; work < budget; work += (basisSize - keptVectors) * (float64(a.power)*entries(p) + basisSize*float64(n)) {
+	rate := math.Abs(math.Log(shrink)) / float64(a.power)
+	a.power, a.centreEvery = int(max(1, min(3/rate, 400))), int(max(1, min(6/rate, 400)))
+	budget := min(maxWork/2, max(1e8, math.Pow(float64(n), 3)))
+	for size, restarts, work := 0, 0, 0.0; work < budget; work += (basisSize - keptVectors) * (float64(a.power)*entries(p) + basisSize*float64(n)) {
 		size = a.extend(ctx, size)
 		if err := ctx.Err(); err != nil {
 			return Estimate{}, err
@@ -130,8 +132,17 @@ func arnoldiGap(ctx context.Context, p *matrix.General, options Options) (Estima
 			return gap, nil
 		}
 		size = a.restart(values, &vectors, order)
+		// Slow progress calls for a higher power, from a blend of the best vectors so far.
+		if restarts++; restarts%2 == 0 && rate*power < 50 && a.power < 400 {
+			for k := 1; k < size; k++ {
+				floats.Add(start, a.basis.Row(k))
+			}
+			floats.Scale(1/floats.Norm(start, 2), start)
+			a.h.Zero()
+			a.power, size = 4*a.power, 0
+		}
 	}
-	return Estimate{}, fmt.Errorf("%w: too many eigenvalues have nearly the same modulus", ErrNotConverged)
+	return Estimate{}, fmt.Errorf("%w: too many eigenvalues have nearly the same modulus; a larger --tol may do", ErrNotConverged)
 }
 
 // apply returns the norm of the product. dst may be v.
@@ -139,9 +150,11 @@ func (a *arnoldi) apply(dst, v []float64) float64 {
 	var mean [1]float64
 	from, to := dst, a.scratch
 	copy(from, v)
-	for range a.power {
+	for k := range a.power {
 		a.p.Multiply(to, from)
-		from, to = to, from
+		if from, to = to, from; (k+1)%a.centreEvery == 0 {
+			matrix.Center(from, mean[:])
+		}
 	}
 	copy(dst, from)
 	return math.Sqrt(matrix.Center(dst, mean[:]))

@@ -62,7 +62,7 @@ func OfChain(ctx context.Context, p *matrix.General, g *topologies.Graph, option
 	// A failure to converge leaves a value out. Any other ends the work.
 	var failure error
 	optional := func(what string, err error) bool {
-		if errors.Is(err, ErrNotConverged) || errors.Is(err, errUnderflow) {
+		if errors.Is(err, ErrNotConverged) || errors.Is(err, errUnderflow) || errors.Is(err, errUnsettled) {
 			chain.Notes = append(chain.Notes, fmt.Sprintf("%s is left out: %v", what, err))
 		} else if err != nil {
 			failure = err
@@ -144,18 +144,23 @@ func infinityNorm(p *matrix.General) (norm float64) {
 }
 
 const (
-	eliminatedNodes = 2000
+	eliminatedNodes = 4000
 	// Below this, the weights of push-sum would underflow.
 	leastProbability = 1e-250
 )
 
-var errUnderflow = errors.New("some nodes hold less than 1e-250 of the stationary distribution")
+var (
+	errUnderflow = errors.New("some nodes hold less than 1e-250 of the stationary distribution")
+	errUnsettled = errors.New("the stationary distribution settles too slowly to be found")
+)
 
 // stationary returns π = Cπ, with every entry good to its own last digits.
 func stationary(ctx context.Context, c *matrix.General, absGap float64) (pi []float64, err error) {
 	n := float64(c.Nodes())
-	if n <= eliminatedNodes && !(40/absGap*entries(c) < n*n*n/10) {
+	if work := 40 / absGap * entries(c); n <= eliminatedNodes && !(work < min(n*n*n/10, maxWork/16)) {
 		pi = eliminate(c)
+	} else if work > maxWork {
+		return nil, errUnsettled
 	} else if pi, err = iteratePowers(ctx, c); err != nil {
 		return nil, err
 	}
@@ -183,7 +188,7 @@ func iteratePowers(ctx context.Context, c *matrix.General) ([]float64, error) {
 		}
 		least = min(least, change)
 	}
-	return nil, fmt.Errorf("%w: the stationary distribution settles too slowly", ErrNotConverged)
+	return nil, errUnsettled
 }
 
 // eliminate is the method of Grassmann, Taksar and Heyman, which never subtracts.

@@ -89,9 +89,10 @@ func (m *pushModel) Advance(iterations int) {
 	}
 }
 
+// Error is capped at 1. Where the limit of a weight is tiny it starts far higher, which is no sign of divergence.
 func (m *pushModel) Error() float64 {
 	m.Save(m.next)
-	return math.Sqrt(floats.Dot(m.next, m.next))
+	return min(1, math.Sqrt(floats.Dot(m.next, m.next)))
 }
 
 func (m *pushModel) Size() (length, observed int) { return len(m.sums), len(m.sums) }
