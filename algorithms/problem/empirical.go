@@ -11,6 +11,8 @@ const (
 	// A tile of rows is multiplied twice while it is in the first-level cache.
 	tileEntries = 1024
 	maxTileRows = 128
+	// Rows that come from main memory take smaller tiles, which keep it busy more evenly.
+	streamedEntries, streamedTileEntries = 1 << 17, 192
 	// A piece of rows is worth another thread.
 	pieceEntries = 1 << 15
 	maxPieces    = 64
@@ -53,7 +55,11 @@ const (
 
 func newEmpirical(data *Data, loss Loss, weight, lambda float64) *empirical {
 	f := &empirical{data: data, loss: loss, weight: weight, lambda: lambda}
-	f.tileRows = min(data.Rows(), maxTileRows, max(4, (tileEntries/data.Features+3)&^3))
+	entries := tileEntries
+	if data.entries() > streamedEntries {
+		entries = streamedTileEntries
+	}
+	f.tileRows = min(data.Rows(), maxTileRows, max(8, (entries/data.Features+3)&^3))
 	if data.Sparse() {
 		f.tileRows = min(data.Rows(), maxTileRows/4)
 	}

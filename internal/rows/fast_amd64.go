@@ -12,9 +12,9 @@ const lanes = 4
 
 var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
-// beyond returns the address that lies so many numbers after the end of x. It is only ever prefetched.
+// beyond returns the address that lies a page and so many numbers after the end of x. It is only ever prefetched.
 func beyond(x []float64, numbers int) uintptr {
-	return uintptr(unsafe.Pointer(&x[0])) + 8*uintptr(len(x)+numbers)
+	return uintptr(unsafe.Pointer(&x[0])) + 8*uintptr(len(x)+numbers) + 4096
 }
 
 func dotsFast(dst, x, v []float64) bool {

@@ -8,7 +8,7 @@ package rows
 import "math"
 
 // Dots sets dst to Xv, for the row-major X at the start of x. Together with
-// Accumulate on the same tile, it prefetches the tile that follows.
+// Accumulate on the same tile, it prefetches as much of what follows.
 func Dots(dst, x, v []float64) {
 	if x = x[:len(dst)*len(v)]; !dotsFast(dst, x, v) {
 		dotsGo(dst, x, v)

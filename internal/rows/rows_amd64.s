@@ -47,7 +47,7 @@ rows4:
 
 rows4columns:
 	VMOVUPD     (R8)(R13*8), Y5
-	PREFETCHT0  (R9)
+	PREFETCHT1  (R9)
 	ADDQ        $0x40, R9
 	VFMADD231PD (AX)(R13*8), Y5, Y1
 	VFMADD231PD (R10)(R13*8), Y5, Y2
@@ -125,7 +125,7 @@ rows4:
 	XORQ         R13, R13
 
 rows4columns:
-	PREFETCHT0  (R9)
+	PREFETCHT1  (R9)
 	ADDQ        $0x40, R9
 	VMULPD      (AX)(R13*8), Y2, Y6
 	VFMADD231PD (R10)(R13*8), Y3, Y6

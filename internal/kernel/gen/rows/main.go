@@ -93,7 +93,7 @@ func (s sweep) eachVector(label string, body func(column reg.Register)) {
 // bytes that it reads, so that memory stays busy during both.
 func prefetch(ahead reg.Register, rows []reg.Register) {
 	if len(rows) == group {
-		build.PREFETCHT0(operand.Mem{Base: ahead})
+		build.PREFETCHT1(operand.Mem{Base: ahead})
 		build.ADDQ(operand.U8(64), ahead)
 	}
 }
