@@ -16,6 +16,14 @@ type Description struct {
 	Contraction Contraction       `json:"contraction"`
 	Matrix      *MatrixProperties `json:"matrix,omitempty"` // of a matrix that the user gave
 	Notes       []string          `json:"notes,omitempty"`  // what was done to the input, and why a value is missing
+
+	origin *origin
+}
+
+// An origin lets a result compute later what only a figure needs.
+type origin struct {
+	network *Network
+	options Options // that it was opened with
 }
 
 // withNotes returns a copy that leaves the notes of d as they are.

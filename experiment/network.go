@@ -359,7 +359,7 @@ func newNetwork(kind NetworkKinds, from *source, weights string, options Options
 		Description: Description{Graph: from.summarize(options), Weights: weights, Notes: slices.Clone(from.notes)},
 		Eigenvalues: unknownSpectrum(), kind: kind, from: from,
 	}
-	n.Graph.Changing = n.Is(Changing)
+	n.Graph.Changing, n.origin = n.Is(Changing), &origin{n, options}
 	return n
 }
 

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/gossipcalc/gossipcalc/experiment"
 	"github.com/gossipcalc/gossipcalc/experiment/report"
 )
@@ -12,6 +14,7 @@ type analyzeCommand struct {
 	Eigenvalues bool         `help:"Also list all eigenvalues."`
 	Network     networkFlags `embed:"" group:"Network"`
 	Output      outputFlags  `embed:"" group:"Output"`
+	Figure      plotFlag     `embed:"" group:"Output"`
 	generalFlags
 }
 
@@ -20,13 +23,13 @@ func (*analyzeCommand) Help() string {
 
 	gossipcalc analyze ring:1000000000
 	gossipcalc analyze roads.mtx --largest-component --format json
-	gossipcalc analyze --matrix w.csv --bottleneck`
+	gossipcalc analyze --matrix w.csv --bottleneck --plot spectrum.png`
 }
 
 func (cmd *analyzeCommand) Run(c *console) error {
 	options := cmd.options(c)
 	options.Eps = cmd.Eps
-	network, err := cmd.prepare(c, cmd.Network, &cmd.Output, &options)
+	network, err := cmd.prepare(c, cmd.Network, &cmd.Output, &cmd.Figure, &options)
 	if err != nil {
 		return err
 	}
@@ -40,5 +43,6 @@ func (cmd *analyzeCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	return cmd.Output.write(c, report.Analysis(analysis))
+	r := report.Analysis(analysis)
+	return cmp.Or(cmd.Output.write(c, r), cmd.Figure.write(c, r))
 }

@@ -13,13 +13,14 @@ type mixingCommand struct {
 	Decay   *float64     `placeholder:"G" help:"The decay at which effective neighbours are counted (default 0.951)."`
 	Network networkFlags `embed:"" group:"Network"`
 	Output  outputFlags  `embed:"" group:"Output"`
+	Figure  plotFlag     `embed:"" group:"Output"`
 	generalFlags
 }
 
 func (*mixingCommand) Help() string {
 	return `Examples:
 
-	gossipcalc mixing ring:100
+	gossipcalc mixing ring:100 --plot distance.png
 	gossipcalc mixing network.edges --weights lazy-walk --eps 0.01`
 }
 
@@ -29,7 +30,7 @@ func (cmd *mixingCommand) Run(c *console) error {
 		return err
 	}
 	options := cmd.options(c)
-	network, err := cmd.prepare(c, cmd.Network, &cmd.Output, &options)
+	network, err := cmd.prepare(c, cmd.Network, &cmd.Output, &cmd.Figure, &options)
 	if err != nil {
 		return err
 	}
@@ -37,5 +38,6 @@ func (cmd *mixingCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	return cmd.Output.write(c, report.MixingAnalysis(analysis))
+	r := report.MixingAnalysis(analysis)
+	return cmp.Or(cmd.Output.write(c, r), cmd.Figure.write(c, r))
 }

@@ -58,8 +58,8 @@ func (a graphArgument) open(c *console, options experiment.Options) (*experiment
 }
 
 // prepare checks where the report goes, and then opens the network.
-func (a graphArgument) prepare(c *console, flags networkFlags, output *outputFlags, options *experiment.Options) (*experiment.Network, error) {
-	if err := output.check(a.Graph); err != nil {
+func (a graphArgument) prepare(c *console, flags networkFlags, output *outputFlags, figure *plotFlag, options *experiment.Options) (*experiment.Network, error) {
+	if err := cmp.Or(output.check(a.Graph), figure.check(a.Graph)); err != nil {
 		return nil, err
 	}
 	flags.apply(options)

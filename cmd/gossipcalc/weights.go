@@ -12,20 +12,21 @@ type weightsCommand struct {
 	epsFlag
 	Network networkFlags `embed:"" group:"Network"`
 	Output  outputFlags  `embed:"" group:"Output"`
+	Figure  plotFlag     `embed:"" group:"Output"`
 	generalFlags
 }
 
 func (*weightsCommand) Help() string {
 	return `Examples:
 
-	gossipcalc weights barbell:20
+	gossipcalc weights barbell:20 --plot rules.png
 	gossipcalc weights --matrix w.csv`
 }
 
 func (cmd *weightsCommand) Run(c *console) error {
 	options := cmd.options(c)
 	options.Eps = cmd.Eps
-	network, err := cmd.prepare(c, cmd.Network, &cmd.Output, &options)
+	network, err := cmd.prepare(c, cmd.Network, &cmd.Output, &cmd.Figure, &options)
 	if err != nil {
 		return err
 	}
@@ -33,5 +34,6 @@ func (cmd *weightsCommand) Run(c *console) error {
 	if comparison == nil {
 		return err
 	}
-	return cmp.Or(cmd.Output.write(c, report.WeightComparison(comparison)), err)
+	r := report.WeightComparison(comparison)
+	return cmp.Or(cmd.Output.write(c, r), cmd.Figure.write(c, r), err)
 }
