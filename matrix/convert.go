@@ -11,22 +11,7 @@ import (
 )
 
 // CSR returns a copy of W with sorted rows and a stored diagonal.
-func (w *W) CSR() *sparse.CSR {
-	n := w.Nodes()
-	offsets := make([]int, 1, n+1)
-	columns, values := make([]int, 0, len(w.weights)+n), make([]float64, 0, len(w.weights)+n)
-	for node := range n {
-		neighbors, weights := w.Row(node)
-		for _, neighbor := range neighbors {
-			columns = append(columns, int(neighbor))
-		}
-		before, _ := slices.BinarySearch(neighbors, int32(node))
-		columns = slices.Insert(columns, offsets[node]+before, node)
-		values = slices.Insert(append(values, weights...), offsets[node]+before, w.Diagonal(node))
-		offsets = append(offsets, len(columns))
-	}
-	return sparse.NewCSR(n, n, offsets, columns, values)
-}
+func (w *W) CSR() *sparse.CSR { return compressed(w, len(w.weights)) }
 
 // Dense returns a copy of W in full storage.
 func (w *W) Dense() *mat.SymDense {

@@ -9,6 +9,7 @@ import (
 )
 
 // An Operator is A = I − W for a symmetric W whose rows sum to 1, known by its products.
+// General is one too, for the methods made for directed networks.
 //
 // It works on states: row-major slices with one row for each node and any
 // number of columns. Rows are in the operator's own order; Pack and Unpack

@@ -20,27 +20,38 @@ const (
 
 // preconditionedGap returns the gap of a connected graph with positive weights.
 func preconditionedGap(ctx context.Context, w *matrix.W, options Options) (Estimate, error) {
+	it, err := slowestMode(ctx, w, options)
+	if err != nil {
+		return Estimate{}, err
+	}
+	return Estimate{it.Value(), it.RelativeError() * it.Value()}, nil
+}
+
+// slowestMode iterates until the gap is known to the tolerance.
+func slowestMode(ctx context.Context, w *matrix.W, options Options) (*lobpcg.Iteration, error) {
 	a := (*sliced.Matrix)(w.Laplacian())
 	solver := multigrid.New(a)
 	it, err := lobpcg.New(a, solver, options.Seed)
 	for step := 0; err == nil && step < maxSteps; step++ {
 		relative := it.RelativeError()
 		if relative <= options.Tol {
-			return Estimate{it.Value(), relative * it.Value()}, nil
+			return it, nil
 		}
 		if err := ctx.Err(); err != nil {
-			return Estimate{}, err
+			return nil, err
 		}
-		options.Progress(max(0, math.Log(relative)/math.Log(options.Tol)))
+		if options.Progress != nil {
+			options.Progress(max(0, math.Log(relative)/math.Log(options.Tol)))
+		}
 		if step == contractedSteps && solver.Contracts() {
 			it.Preconditioner = multigrid.NewFactor(a)
 		}
 		err = it.Step()
 	}
 	if err != nil {
-		return Estimate{}, fmt.Errorf("%w: %w", ErrNotConverged, err)
+		return nil, fmt.Errorf("%w: %w", ErrNotConverged, err)
 	}
-	return Estimate{}, fmt.Errorf("%w in %d preconditioned steps: the gap is about %.3g, to a relative %.1g; a larger --tol may do", ErrNotConverged, maxSteps, it.Value(), it.RelativeError())
+	return nil, fmt.Errorf("%w in %d preconditioned steps: the gap is about %.3g, to a relative %.1g; a larger --tol may do", ErrNotConverged, maxSteps, it.Value(), it.RelativeError())
 }
 
 // nearlyPeriodic refines the absolute gap of a non-negative W with an eigenvalue close to −1.

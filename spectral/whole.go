@@ -8,9 +8,6 @@ import (
 	"slices"
 
 	"github.com/gossipcalc/gossipcalc/internal/dense"
-	"github.com/gossipcalc/gossipcalc/internal/lobpcg"
-	"github.com/gossipcalc/gossipcalc/internal/multigrid"
-	"github.com/gossipcalc/gossipcalc/internal/sliced"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -75,22 +72,12 @@ func denseFiedler(w *matrix.W) ([]float64, error) {
 }
 
 func iterateFiedler(ctx context.Context, w *matrix.W, options Options) ([]float64, error) {
-	a := (*sliced.Matrix)(w.Laplacian())
-	solver := multigrid.New(a)
-	it, err := lobpcg.New(a, solver, options.Seed)
-	for step := 0; err == nil && step < maxSteps; step++ {
-		if it.RelativeError() <= options.tolerance(w.Nodes()) {
-			return matrix.Unpack(w.Laplacian(), it.Vector()).RawMatrix().Data, nil
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if step == contractedSteps && solver.Contracts() {
-			it.Preconditioner = multigrid.NewFactor(a)
-		}
-		err = it.Step()
+	options.Tol = options.tolerance(w.Nodes())
+	it, err := slowestMode(ctx, w, options)
+	if err != nil {
+		return nil, fmt.Errorf("the Fiedler vector: %w", err)
 	}
-	return nil, fmt.Errorf("the Fiedler vector: %w; a larger --tol may do", ErrNotConverged)
+	return matrix.Unpack(w.Laplacian(), it.Vector()).RawMatrix().Data, nil
 }
 
 // inverseTrace returns the trace of the inverse of a positive definite matrix, which it spoils, or NaN for any other.
