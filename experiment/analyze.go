@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/gossipcalc/gossipcalc/bounds"
 	"github.com/gossipcalc/gossipcalc/matrix"
@@ -79,6 +80,8 @@ func (n *Network) rounds(eps float64) (r Rounds, remark error) {
 		bound := Missing()
 		if guarantee := n.chain.guarantee(); guarantee != nil {
 			bound = Number(guarantee.Count(eps))
+		} else if n.chain.AbsGap.Upper() <= 0 {
+			bound = Number(math.Inf(1))
 		}
 		if remark = n.chain.checkAverages(); remark == nil {
 			r.Gossip = bound

@@ -1,10 +1,10 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"github.com/gossipcalc/gossipcalc/spectral"
@@ -20,7 +20,8 @@ type MatrixProperties struct {
 	NonNegative      bool     `json:"non_negative"`
 	Connected        bool     `json:"connected"` // strongly, if it is not symmetric
 	Periodic         bool     `json:"periodic"`
-	Methods          []string `json:"methods"` // those on a network whose assumptions it meets
+	Methods          []string `json:"methods"`          // those on a network whose assumptions it meets
+	Unsuited         []string `json:"unsuited_methods"` // the others
 }
 
 const givenWeights = "given"
@@ -85,30 +86,32 @@ func fromGiven(ctx context.Context, name string, given *matrix.Given, options Op
 		return nil, err
 	}
 	network.Matrix, properties.Connected = properties, network.Graph.Components == 1
-	properties.Methods = network.suitedMethods()
+	properties.Methods, properties.Unsuited = []string{}, []string{}
+	for _, method := range Catalogue() {
+		switch {
+		case method.Networks == AnyNetwork: // it uses none
+		case network.suits(method):
+			properties.Methods = append(properties.Methods, method.Name)
+		default:
+			properties.Unsuited = append(properties.Unsuited, method.Name)
+		}
+	}
 	return network, nil
 }
 
-// suitedMethods names the methods that use a network and whose assumptions this one meets.
-func (n *Network) suitedMethods() []string {
-	names := []string{}
-	if n.checkRunnable() != nil {
-		return names
+// suits reports whether the network meets a method's assumptions, without the cost of its Plan.
+func (n *Network) suits(method Method) bool {
+	mixes := method.Name == "gossip" || method.Name == "diging"
+	switch {
+	case n.checkRunnable() != nil || n.admits(method.Networks) != nil:
+		return false
+	case n.Is(Directed) && mixes:
+		return n.chain.checkAverages() == nil && n.chain.AbsGap.Value != 0
+	case n.Is(Directed):
+		return n.chain.checkPushes() == nil
+	case n.Is(AnySymmetric) && n.Eigenvalues.AbsGap.Lower() <= 0:
+		needContraction := []string{"chebyshev-symmetric", "gossip-agd", "extra", "dgd", "dgd-diminishing", "dual-averaging", "gt-saga"}
+		return !mixes && !slices.Contains(needContraction, method.Name)
 	}
-	contracts := !n.Is(AnySymmetric) || n.Eigenvalues.AbsGap.Lower() > 0
-	for _, method := range Catalogue() {
-		var unmet error
-		switch {
-		case n.Is(Directed) && (method.Name == "gossip" || method.Name == "diging"):
-			unmet = n.chain.checkAverages()
-		case n.Is(Directed):
-			unmet = n.chain.checkPushes()
-		case !contracts && (method.Networks&Unstable == 0 && method.Name != "jacobi" || method.Name == "gossip"):
-			continue
-		}
-		if cmp.Or(unmet, n.admits(method.Networks)) == nil && method.Networks != AnyNetwork {
-			names = append(names, method.Name)
-		}
-	}
-	return names
+	return true
 }

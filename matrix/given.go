@@ -165,22 +165,13 @@ func accept(m *matrixfile.Matrix) (*Given, error) {
 	if m.Names != nil {
 		name = func(node int) string { return m.Names[node] }
 	}
-	how := onDiagonal
+	var how string
 	var err error
 	if symmetric(m, &t) {
 		how, err = given.takeSymmetric(m, &t, name)
 	} else {
-		var scaled int
-		if given.General, scaled = chosen.general(); scaled > 0 {
-			how = fmt.Sprintf("%d with nothing to spare on the diagonal were rescaled, and any others corrected there", scaled)
-		}
-		if chosen == columns {
-			given.General = given.General.T()
-		}
+		how = given.takeGeneral(chosen, rows, columns)
 		given.Graph, err = given.General.graph(name)
-		if len(rows.wrong)+len(columns.wrong) == 0 && !(given.General.rowSums && given.General.colSums) {
-			given.Notes = append(given.Notes, "rows and columns all sum to 1 but for rounding, yet only the "+chosen.kind+"s could be made exact; save W with all its digits to have it taken as doubly stochastic")
-		}
 	}
 	if len(chosen.off) > 0 {
 		given.Notes = append(given.Notes, fmt.Sprintf("%d of %d %ss missed a sum of 1 by the rounding of their digits, at most %.2g; %s", len(chosen.off), m.Size, chosen.kind, chosen.deviation, how))
@@ -188,8 +179,62 @@ func accept(m *matrixfile.Matrix) (*Given, error) {
 	return given, err
 }
 
+func (g *Given) takeGeneral(chosen, rows, columns *lines) (how string) {
+	p, scaled := chosen.general()
+	if how = onDiagonal; scaled > 0 {
+		how = fmt.Sprintf("%d with nothing to spare on the diagonal were rescaled, and any others corrected there", scaled)
+	}
+	if chosen == columns {
+		p = p.T()
+	}
+	// One diagonal cannot mend both rows and columns.
+	if g.General = p; len(rows.wrong)+len(columns.wrong) == 0 && len(chosen.off) > 0 && !(p.rowSums && p.colSums) {
+		if balanced := p.balanced(); balanced != nil {
+			g.General = balanced
+			return "so did the columns, and both were rescaled in turn until they were exact"
+		}
+		g.Notes = append(g.Notes, "rows and columns all sum to 1 but for rounding, yet only the "+chosen.kind+"s could be made exact; save W with all its digits to have it taken as doubly stochastic")
+	}
+	return how
+}
+
+// balanced returns the doubly stochastic matrix that Sinkhorn's scaling of a non-negative p reaches, or nil if it is slow to.
+func (p *General) balanced() *General {
+	const work = 1 << 28
+	n, t := p.Nodes(), p.T()
+	byRow, byColumn, sums := make([]float64, n), make([]float64, n), make([]float64, n)
+	ones := slices.Repeat([]float64{1}, n)
+	copy(byRow, ones)
+	for range min(1<<17, work/(n+len(p.columns))) {
+		t.Multiply(sums, byRow)
+		if floats.Distance(floats.MulTo(byColumn, byColumn, sums), ones, math.Inf(1)) < roundingSlack/16 && p.NonNegative() {
+			floats.DivTo(byColumn, ones, sums)
+			weights := slices.Clone(p.weights)
+			for row := range n {
+				for k := p.offsets[row]; k < p.offsets[row+1]; k++ {
+					weights[k] *= byRow[row] * byColumn[p.columns[k]]
+				}
+			}
+			balanced := newGeneral(p.offsets, p.columns, weights)
+			for node, own := range p.diagonal {
+				if own == 0 {
+					balanced.diagonal[node] = 0
+				}
+			}
+			return balanced
+		}
+		p.Multiply(sums, floats.DivTo(byColumn, ones, sums))
+		floats.DivTo(byRow, ones, sums)
+	}
+	return nil
+}
+
+// symmetric lets mirror images differ in the last of six digits or more, as two routes to one number in single precision do.
 func symmetric(m, t *matrixfile.Matrix) bool {
-	return slices.Equal(m.Offsets, t.Offsets) && slices.Equal(m.Columns, t.Columns) && floats.EqualApprox(m.Values, t.Values, roundingSlack)
+	alike := func(a, b float64) bool {
+		return math.Abs(a-b) <= roundingSlack || m.Precision.Significant >= 6 && math.Abs(a-b) <= min(1e-6*math.Abs(a), 4*printing(m.Precision).slack(a))
+	}
+	return slices.Equal(m.Offsets, t.Offsets) && slices.Equal(m.Columns, t.Columns) && slices.EqualFunc(m.Values, t.Values, alike)
 }
 
 // takeSymmetric completes the diagonal. If the file has none, or rounding would

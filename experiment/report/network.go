@@ -28,6 +28,9 @@ func between(lower, upper cell) cell {
 	if lower == upper {
 		return lower
 	}
+	if upper == count(experiment.Missing()) {
+		return text("at least " + lower.text)
+	}
 	return text(lower.text + " to " + upper.text)
 }
 
@@ -58,9 +61,16 @@ func graphSection(d experiment.Description) section {
 }
 
 func matrixSection(m *experiment.MatrixProperties) section {
-	usable := "no method on a network may use it"
-	if len(m.Methods) > 0 {
-		usable = "these methods may use it: " + strings.Join(m.Methods, ", ")
+	var usable string
+	switch {
+	case len(m.Methods) == 0:
+		usable = "no method on a network may use it"
+	case len(m.Unsuited) == 0:
+		usable = "every method may use it"
+	case len(m.Methods) <= len(m.Unsuited):
+		usable = "only these methods may use it: " + strings.Join(m.Methods, ", ")
+	default:
+		usable = "every method may use it but " + strings.Join(m.Unsuited, ", ")
 	}
 	return section{title: "Matrix", notes: []string{usable}, fields: []field{
 		{"symmetric", yesNo(m.Symmetric)},
