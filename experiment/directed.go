@@ -147,10 +147,13 @@ func (c *Case) chainPlan(ch *chain, start func(*matrix.General, *AveragingProble
 	}
 	plan.Parameters = Parameters{{"second_modulus", 1 - ch.AbsGap.Value}, {"contraction", 1 - ch.SingularGap.Value}, {"stationary_ratio", ch.greatest / ch.least}}
 	plan.Predict = c.unlessConstant(func(ctx context.Context, problem *AveragingProblem) (Count, error) {
+		if ch.AbsGap.Value == 0 {
+			return Known(math.Inf(1)), nil
+		}
 		if count, ok := circulantCount(problem, eps, p); ok {
 			return count, nil
 		}
-		if ch.Stationary != nil && ch.AbsGap.Value != 0 {
+		if ch.Stationary != nil {
 			prediction, err := predict.Count(ctx, averaging.PushSumModel(p, ch.Stationary, problem.Start), c.predictOptions())
 			if err == nil && !prediction.Unsettled && !math.IsInf(prediction.Count, 1) {
 				return Known(prediction.Count), nil

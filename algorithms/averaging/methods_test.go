@@ -1,0 +1,69 @@
+package averaging_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/algorithms/averaging"
+	"github.com/gossipcalc/gossipcalc/matrix"
+	"github.com/gossipcalc/gossipcalc/topologies"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+)
+
+// Some methods keep their error as a running sum, so it is checked against the values themselves.
+func TestErrorIsTheDistanceOfTheValuesFromTheMean(t *testing.T) {
+	g, err := topologies.Generate("lollipop:9,clique=5", 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, err := matrix.New(g, matrix.Metropolis)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rng, x := rand.New(rand.NewPCG(1, 1)), mat.NewDense(9, 2, nil)
+	x.Apply(func(_, column int, _ float64) float64 { return rng.NormFloat64() + 3*float64(column) }, x)
+	distance := func(values *mat.Dense) float64 {
+		var deviation mat.Dense
+		deviation.Apply(func(_, column int, value float64) float64 { return value - stat.Mean(mat.Col(nil, column, x), nil) }, values)
+		return mat.Norm(&deviation, 2)
+	}
+	start, err := averaging.NewStart(w.Laplacian(), x)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, method := range map[string]interface {
+		algorithms.Method
+		Values() *mat.Dense
+	}{
+		"parameter-free": averaging.NewParameterFree(w.Laplacian(), start),
+		"push-sum":       averaging.NewPushSum(matrix.NewPush(g), start),
+		"spanning-tree":  averaging.NewSpanningTree(g, 6, start),
+		"pairwise":       averaging.NewPairwise(g, averaging.Momentum{}, start, rng),
+		"accelerated":    averaging.NewPairwise(g, averaging.NewMomentum(0.005, 10), start, rng),
+	} {
+		for step := range 100 {
+			if got, want := method.Error(), distance(method.Values())/distance(x); got > want*(1+1e-8)+1e-14 || got < want*(1-1e-8)-1e-14 {
+				t.Fatalf("%s, check %d: error %g, but the values are %g away", name, step, got, want)
+			}
+			method.Advance(1 + step*step/50)
+		}
+		if !(method.Error() < 1e-9) {
+			t.Errorf("%s ends at an error of %g", name, method.Error())
+		}
+	}
+}
+
+func BenchmarkPairwise(b *testing.B) {
+	g, _ := topologies.Generate("regular:100000,degree=4", 1)
+	w, _ := matrix.New(g, matrix.Metropolis)
+	x := mat.NewDense(g.Nodes(), 1, nil)
+	x.Apply(func(node, _ int, _ float64) float64 { return float64(node) }, x)
+	start, _ := averaging.NewStart(w.Laplacian(), x)
+	for name, momentum := range map[string]averaging.Momentum{"plain": {}, "accelerated": averaging.NewMomentum(1e-9, 1e5)} {
+		b.Run(name, func(b *testing.B) {
+			averaging.NewPairwise(g, momentum, start, rand.New(rand.NewPCG(1, 1))).Advance(b.N)
+		})
+	}
+}

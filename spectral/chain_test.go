@@ -1,0 +1,136 @@
+package spectral_test
+
+import (
+	"fmt"
+	"math"
+	"math/cmplx"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/gossipcalc/gossipcalc/internal/awkward"
+	"github.com/gossipcalc/gossipcalc/matrix"
+	"github.com/gossipcalc/gossipcalc/spectral"
+	"github.com/gossipcalc/gossipcalc/topologies"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// randomDigraph is a directed ring with extra arcs.
+func randomDigraph(nodes, extra int, seed uint64) *topologies.Graph {
+	rng, list := rand.New(rand.NewPCG(seed, 5)), topologies.EdgeList{Nodes: nodes, Directed: true}
+	for node := range nodes {
+		list.Add(node, (node+1)%nodes)
+	}
+	for range extra {
+		list.Add(rng.IntN(nodes), rng.IntN(nodes))
+	}
+	return must(list.Graph())
+}
+
+func singularValues(m mat.Matrix) []float64 {
+	var svd mat.SVD
+	svd.Factorize(m, mat.SVDNone)
+	return svd.Values(nil)
+}
+
+func TestDirectedChainsAgainstDenseSolvers(t *testing.T) {
+	for k, size := range [][2]int{{3, 1}, {9, 0}, {40, 3}, {130, 2}, {130, 60}, {150, 400}, {160, 8000}} {
+		g := randomDigraph(size[0], size[1], uint64(k))
+		p := matrix.NewPush(g)
+		chain := must(spectral.OfChain(t.Context(), p, g, spectral.Options{}))
+		c, pi := p.CSR().ToDense(), chain.Stationary
+		if moved := matrix.Apply(p, mat.NewVecDense(len(pi), pi)); !floats.EqualApprox(floats.DivTo(make([]float64, len(pi)), moved.RawMatrix().Data, pi), floats.Span(make([]float64, len(pi)), 1, 1), 1e-12) {
+			t.Errorf("%v: the stationary distribution moves", size)
+		}
+		c.Apply(func(i, j int, value float64) float64 { return value * math.Sqrt(pi[j]/pi[i]) }, c)
+		modulus, sigma := cmplx.Abs(must(spectral.ComplexEigenvalues(p))[1]), singularValues(c)[1]
+		if !(math.Abs(1-chain.AbsGap.Value-modulus) <= 1e-9 && math.Abs(1-chain.SingularGap.Value-sigma) <= chain.SingularGap.Error+1e-14) {
+			t.Errorf("%v, %s: gaps %v and %v, want %g and %g", size, chain.Route, chain.AbsGap, chain.SingularGap, 1-modulus, 1-sigma)
+		}
+	}
+}
+
+func TestMixingAgainstPlainPowers(t *testing.T) {
+	for k := range 24 {
+		name, g := awkward.Graph(k, 20)
+		p := []*matrix.General{matrix.NewLazyWalk(g), must(matrix.New(g, matrix.Metropolis)).General(), nil}[k%3]
+		if p == nil {
+			g = randomDigraph(4+k, k/3-1, uint64(k))
+			name, p = fmt.Sprint("digraph ", k), matrix.NewLazyWalk(g)
+		}
+		chain := must(spectral.OfChain(t.Context(), p, g, spectral.Options{}))
+		if chain.AbsGap.Value < 1e-3 {
+			continue
+		}
+		eps, step, n := math.Pow(10, -0.3-float64(k%4)), p.CSR().ToDense(), g.Nodes()
+		power, want := mat.DenseCopyOf(step), 1.0
+		for ; ; want++ {
+			distance := 0.0
+			for row := range n {
+				distance = max(distance, floats.Distance(power.RawRowView(row), chain.Stationary, 1)/2)
+			}
+			if distance <= eps {
+				break
+			}
+			power.Mul(power, step)
+		}
+		if got := must(spectral.MixingTime(t.Context(), p, chain.Stationary, eps)); got != want && 1-floats.Min(chain.Stationary) > eps {
+			t.Errorf("%s, eps %g: mixing time %g, want %g", name, eps, got, want)
+		}
+		var kemeny complex128
+		for _, value := range must(spectral.ComplexEigenvalues(p))[1:] {
+			kemeny += 1 / (1 - value)
+		}
+		if got := spectral.Kemeny(p); !(math.Abs(got/real(kemeny)-1) <= 1e-8) {
+			t.Errorf("%s: Kemeny's constant is %g, want %g", name, got, real(kemeny))
+		}
+	}
+}
+
+func TestWalkSpectraAgainstTheDenseSolver(t *testing.T) {
+	for k := range 40 {
+		name, g := awkward.Graph(k, 120)
+		p := []*matrix.General{matrix.NewWalk(g), matrix.NewLazyWalk(g), matrix.NewPush(g)}[k%3]
+		s, values := must(spectral.OfChain(t.Context(), p, g, spectral.Options{Seed: uint64(k)})).Reversible, must(spectral.Eigenvalues(p))
+		if math.Abs(s.Lambda2()-values[1]) > s.Gap.Error+1e-14 || math.Abs(s.LambdaMin()-values[len(values)-1]) > s.Top.Error+1e-14 || s.Gap.Error > 1e-9*s.Gap.Value+1e-13 {
+			t.Errorf("%s: %+v, want the ends %g and %g", name, *s, 1-values[1], 1-values[len(values)-1])
+		}
+	}
+}
+
+func TestFiedlerVectorOfAPath(t *testing.T) {
+	for _, n := range []int{2, 30, 3000} {
+		want := make([]float64, n)
+		for node := range want {
+			want[node] = math.Sqrt(2/float64(n)) * math.Cos(math.Pi*(float64(node)+0.5)/float64(n))
+		}
+		if got := must(spectral.Fiedler(t.Context(), weighted(fmt.Sprint("path:", n), matrix.MaxDegree), spectral.Options{})); floats.Distance(got, want, 2) > 1e-3 {
+			t.Errorf("%d nodes: off by %g", n, floats.Distance(got, want, 2))
+		}
+	}
+}
+
+// The star takes the route for hubs.
+func TestFailureGapAgainstTheDenseMoment(t *testing.T) {
+	for _, spec := range []string{"grid:4x5", "star:80", "lollipop:12"} {
+		for _, scale := range []float64{1, 1.6} {
+			const up = 0.6
+			w := weighted(spec, matrix.Metropolis).Scaled(scale)
+			mean := w.Scaled(up).Dense()
+			var moment mat.Dense
+			moment.Mul(mean, mean)
+			entries := w.Dense()
+			for e := range w.Graph().All() {
+				edge := mat.NewVecDense(w.Nodes(), nil)
+				edge.SetVec(e.From, 1)
+				edge.SetVec(e.To, -1)
+				moment.RankOne(&moment, 2*up*(1-up)*math.Pow(entries.At(e.From, e.To), 2), edge, edge)
+			}
+			moment.Apply(func(_, _ int, value float64) float64 { return value - 1/float64(w.Nodes()) }, &moment)
+			got, _, err := spectral.FailureGap(t.Context(), w, 1-up, spectral.Options{})
+			if want := 1 - singularValues(&moment)[0]; err != nil || math.Abs(got.Value-want) > 1e-10 {
+				t.Errorf("%s times %g: %v, %v; want %g", spec, scale, got, err, want)
+			}
+		}
+	}
+}
