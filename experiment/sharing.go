@@ -82,13 +82,13 @@ func (s *store) release(group string) {
 	}
 }
 
-func (s *store) network(ctx context.Context, group, graph string, options Options) (*Network, error) {
+func (s *store) network(ctx context.Context, group string, open func() (*Network, error)) (*Network, error) {
 	item, err := s.obtain(ctx, storeKey{group: group}, func() (stored, error) {
-		network, err := Open(ctx, graph, options)
+		network, err := open()
 		if err != nil {
 			return stored{}, err
 		}
-		_, _ = network.W() // built now, under this case's limit; Compare reports a failure
+		_, _ = network.firstOperator() // built now, under this case's limit; Compare reports a failure
 		return stored{network: network, bytes: 1 + 64*float64(network.Graph.Nodes) + 100*float64(network.Graph.Edges)}, nil
 	})
 	return item.network, err

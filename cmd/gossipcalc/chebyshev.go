@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gossipcalc/gossipcalc/experiment"
@@ -16,25 +17,27 @@ type chebyshevCommand struct {
 	Symmetric bool         `help:"Cover [-rho, rho] rather than [lambda_min, lambda_2]."`
 	Network   networkFlags `embed:"" group:"Network"`
 	Output    outputFlags  `embed:"" group:"Output"`
+	Figure    plotFlag     `embed:"" group:"Output"`
 	generalFlags
 }
 
 func (*chebyshevCommand) Help() string {
 	return `Examples:
 
-	gossipcalc chebyshev ring:20 --eps 1e-3
+	gossipcalc chebyshev ring:20 --eps 1e-3 --plot polynomial.png
 	gossipcalc chebyshev --gap 0.02 --lambda-min -0.4 --degree 6`
 }
 
 func (cmd *chebyshevCommand) Run(c *console) error {
-	if err := cmd.Output.check(cmd.Graph); err != nil {
+	if err := cmp.Or(cmd.Output.check(cmd.Graph), cmd.Figure.check(cmd.Graph)); err != nil {
 		return err
 	}
 	acceleration, err := cmd.accelerate(c)
 	if err != nil {
 		return err
 	}
-	return cmd.Output.write(c, report.Acceleration(acceleration))
+	r := report.Acceleration(acceleration)
+	return cmp.Or(cmd.Output.write(c, r), cmd.Figure.write(c, r))
 }
 
 func (cmd *chebyshevCommand) accelerate(c *console) (*experiment.Acceleration, error) {

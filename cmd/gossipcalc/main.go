@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -26,6 +27,9 @@ type commands struct {
 	networkCommands
 	problemCommands
 	Chebyshev chebyshevCommand `cmd:"" help:"The Chebyshev polynomial for a graph or a gap."`
+	Animate   animateCommand   `cmd:"" help:"Values spreading over a grid, with and without acceleration."`
+	Sweep     sweepCommand     `cmd:"" help:"Compare over many cases, and fit how the counts scale."`
+	Report    reportCommand    `cmd:"" help:"Tables, fits and figures from the results files of sweeps."`
 	Export    exportCommand    `cmd:"" help:"Write W or the graph to a file."`
 	List      listCommand      `cmd:"" help:"Graph families, weight rules, methods and formats."`
 }
@@ -64,8 +68,7 @@ type console struct {
 const interruptGrace = 3 * time.Second
 
 func main() {
-	// Never touched, so it takes no memory, but it spares a short run every garbage collection.
-	ballast := make([]byte, 32<<20)
+	postponeCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, func() {
 		stop() // a second interrupt kills at once
@@ -73,9 +76,13 @@ func main() {
 		fmt.Fprintln(os.Stderr, "gossipcalc: interrupted")
 		os.Exit(exitFailure)
 	})
-	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
-	runtime.KeepAlive(ballast)
-	os.Exit(status)
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// postponeCollection spares a short run all garbage collection: the first comes at a heap of 64 MB, not 4.
+func postponeCollection() {
+	usual := debug.SetGCPercent(1600)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {

@@ -72,7 +72,7 @@ type plotFlag struct {
 	Plot   string `placeholder:"FILE" help:"Draw the figure to a .png, .svg or .pdf file."`
 	Figure string `placeholder:"NAME" help:"Which figure --plot draws, where there are several."`
 
-	format string
+	format string // by the extension, unless the command has set it
 }
 
 func (f *plotFlag) check(inputs ...string) (err error) {
@@ -81,8 +81,10 @@ func (f *plotFlag) check(inputs ...string) (err error) {
 	} else if f.Plot == "" {
 		return nil
 	}
-	if f.format, err = report.FigureFormatOf(f.Plot); err != nil {
-		return usageError{err}
+	if f.format == "" {
+		if f.format, err = report.FigureFormatOf(f.Plot); err != nil {
+			return usageError{err}
+		}
 	}
 	return checkDestination(f.Plot, inputs)
 }

@@ -1,11 +1,8 @@
 package report
 
 import (
-	"fmt"
 	"image/color"
 	"math"
-	"strings"
-	"unicode"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -26,36 +23,28 @@ type figure struct {
 const (
 	figureWidth  = 7.5 * vg.Inch
 	figureHeight = 4.2 * vg.Inch
-	margin       = 8 // points
-	titleHeight  = 19
+	margin       = 8  // points
+	labelHeight  = 19 // of a title or the label of an axis
 )
 
 func newFigure(title string, x, y axis) *figure {
 	f := &figure{title: lettering(title), plot: plot.New(), x: x, y: y, key: plot.NewLegend()}
 	f.key.Top, f.key.Left, f.key.Padding, f.key.TextStyle.Font.Size = true, true, 2, 10
+	f.key.YPosition = -1 // level with the samples
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 230}, color.Gray{Y: 230}
 	f.plot.Add(grid)
 	return f
 }
 
-// lettering returns text that every figure format can set. It keeps the end of
-// a long text, which is where a path has its name, and spells out all but ASCII,
-// since the PDF writer garbles the rest and the PNG writer drops what its font lacks.
+// lettering keeps the end of a long text, which is where a path has its name.
 func lettering(s string) string {
 	const most = 80
-	var ascii strings.Builder
-	for _, r := range printable(s) {
-		if r <= unicode.MaxASCII {
-			ascii.WriteRune(r)
-		} else {
-			fmt.Fprintf(&ascii, "[%U]", r)
-		}
+	runes := []rune(printable(s))
+	if len(runes) > most {
+		return "..." + string(runes[len(runes)-most:])
 	}
-	if s = ascii.String(); len(s) > most {
-		return "..." + s[len(s)-most:]
-	}
-	return s
+	return string(runes)
 }
 
 // line draws the points that the axes can show: a log axis has no place for 0.
@@ -74,6 +63,40 @@ func (f *figure) line(points plotter.XYs, style draw.LineStyle) {
 	}
 }
 
+// points marks the points that lie within the axes.
+func (f *figure) points(points plotter.XYs, style draw.GlyphStyle) {
+	var shown plotter.XYs
+	for _, p := range points {
+		if f.x.holds(p.X) && f.y.holds(p.Y) {
+			shown = append(shown, p)
+		}
+	}
+	f.plot.Add(marks{shown, style})
+}
+
+// marks are a scatter that takes no room from the axes, and its sample in a legend.
+type marks struct {
+	at    plotter.XYs
+	style draw.GlyphStyle
+}
+
+// Plot implements plot.Plotter.
+func (m marks) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	for _, at := range m.at {
+		c.DrawGlyphNoClip(m.style, vg.Point{X: x(at.X), Y: y(at.Y)})
+	}
+}
+
+// Thumbnail implements plot.Thumbnailer.
+func (m marks) Thumbnail(c *draw.Canvas) { c.DrawGlyphNoClip(m.style, c.Center()) }
+
+// marker returns the mark of series k, whose shape tells it apart without colour too.
+func marker(k int) draw.GlyphStyle {
+	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}}
+	return draw.GlyphStyle{Color: series(k).Color, Radius: 3, Shape: shapes[k%len(shapes)]}
+}
+
 func (f *figure) legend(name string, style draw.LineStyle) {
 	f.entry(name, &plotter.Line{LineStyle: style})
 }
@@ -85,9 +108,10 @@ func (f *figure) entry(name string, samples ...plot.Thumbnailer) {
 	f.widest = max(f.widest, f.key.TextStyle.Width(name))
 }
 
-// series returns a line in one of Okabe and Ito's colours, which colour-blind readers can tell apart.
+// series returns a line in one of Okabe and Ito's colours or three of Tol's, which colour-blind readers can tell apart.
 func series(k int) draw.LineStyle {
-	colours := []color.RGBA{{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}, {230, 159, 0, 255}, {86, 180, 233, 255}, {0, 0, 0, 255}}
+	colours := []color.RGBA{{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}, {230, 159, 0, 255}, {86, 180, 233, 255}, {0, 0, 0, 255},
+		{136, 34, 85, 255}, {153, 153, 51, 255}, {51, 34, 136, 255}}
 	// After the colours run out they come back with other widths.
 	widths := []vg.Length{1.5, 2.8, 0.7}
 	return draw.LineStyle{Color: colours[k%len(colours)], Width: widths[k/len(colours)%len(widths)]}
@@ -105,26 +129,42 @@ func dotted(style draw.LineStyle) draw.LineStyle {
 	return style
 }
 
+// size grows for a legend or a list of names that would otherwise be clipped or squeeze the plot.
 func (f *figure) size() (width, height vg.Length) {
-	// The page grows for a legend that would otherwise be clipped or squeeze the plot.
-	return max(figureWidth, 4.8*vg.Inch+f.widest), max(figureHeight, f.key.Rectangle(draw.Canvas{}).Size().Y+6*margin)
+	listed := max(f.key.Rectangle(draw.Canvas{}).Size().Y, 13*vg.Length(len(f.y.names)))
+	return max(figureWidth, 5.2*vg.Inch+f.widest), max(figureHeight, listed+4*labelHeight)
 }
 
+// draw sets the title and the labels itself: the plot would leave half a label's length blank at its top and right.
 func (f *figure) draw(page draw.Canvas) {
 	f.x.apply(&f.plot.X)
 	f.y.apply(&f.plot.Y)
-	strip := vg.Length(margin)
+	strip := vg.Length(0)
 	if f.widest > 0 {
-		strip += f.widest + f.key.ThumbnailWidth + margin
+		strip = f.widest + f.key.ThumbnailWidth + 2*margin
 	}
-	area := draw.Crop(page, 0, -strip, 0, -titleHeight)
+	area := draw.Crop(page, labelHeight, -strip, labelHeight, -labelHeight)
 	f.plot.Draw(area)
 	data := f.plot.DataCanvas(area)
-	write(page, f.title, 12, vg.Point{X: data.Min.X, Y: page.Max.Y}, draw.XLeft, draw.YTop)
+	title := lettered(12, draw.XLeft, draw.YTop)
+	title.Font.Size *= min(1, (page.Max.X-data.Min.X)/title.Width(f.title))
+	page.FillText(title, vg.Point{X: data.Min.X, Y: page.Max.Y}, f.title)
+	page.FillText(lettered(12, draw.XCenter, draw.YBottom), vg.Point{X: data.Center().X, Y: page.Min.Y + 2}, f.x.label)
+	page.FillText(upright(lettered(12, draw.XCenter, draw.YTop)), vg.Point{X: page.Min.X, Y: data.Center().Y}, f.y.label)
 	f.key.Draw(draw.Crop(page, page.Size().X-strip+1.5*margin, 0, 0, data.Max.Y-page.Max.Y))
 }
 
-// write sets a line of text.
-func write(page draw.Canvas, s string, size vg.Length, at vg.Point, x draw.XAlignment, y draw.YAlignment) {
-	page.FillText(draw.TextStyle{Color: color.Black, Font: font.From(plot.DefaultFont, size), XAlign: x, YAlign: y, Handler: plot.DefaultTextHandler}, at, s)
+func lettered(size vg.Length, x draw.XAlignment, y draw.YAlignment) draw.TextStyle {
+	return draw.TextStyle{Color: color.Black, Font: font.From(plot.DefaultFont, size), XAlign: x, YAlign: y, Handler: plot.DefaultTextHandler}
+}
+
+// upright turns text to read from the bottom up.
+func upright(style draw.TextStyle) draw.TextStyle {
+	style.Rotation = math.Pi / 2
+	return style
+}
+
+// dot is a small black mark, for points that come by the thousand.
+func dot() draw.GlyphStyle {
+	return draw.GlyphStyle{Color: color.Black, Radius: 1.6, Shape: draw.CircleGlyph{}}
 }

@@ -8,7 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
@@ -49,7 +52,7 @@ func FigureFormatOf(path string) (string, error) {
 	return "", fmt.Errorf("%s: a figure is written as .png, .svg or .pdf", path)
 }
 
-// Plot draws the report's main figure as "png", "svg" or "pdf".
+// Plot draws the report's main figure as "png", "svg" or "pdf", or that of a Spreading as "gif".
 func (r *Report) Plot(w io.Writer, format string) error { return r.PlotFigure(w, "", format) }
 
 // PlotFigure is Plot for one of Figures. An empty name stands for the first.
@@ -70,6 +73,9 @@ func (f namedFigure) write(w io.Writer, format string) error {
 	if err != nil {
 		return err
 	}
+	if moving, ok := d.(animation); ok && format == "gif" {
+		return writeGIF(w, moving)
+	}
 	var canvas vg.CanvasWriterTo
 	switch width, height := d.size(); format {
 	case "png":
@@ -81,9 +87,33 @@ func (f namedFigure) write(w io.Writer, format string) error {
 	default:
 		return fmt.Errorf("unknown figure format %q; use png, svg or pdf", format)
 	}
-	paint(d, canvas)
+	paint(d, legible{canvas, format})
 	_, err = canvas.WriteTo(w)
 	return err
+}
+
+// A legible canvas shows a question mark for a letter that its format cannot
+// set: the PDF writer garbles all but ASCII, and the PNG writer drops what its font lacks.
+type legible struct {
+	vg.CanvasSizer
+	format string
+}
+
+// FillString implements vg.Canvas.
+func (c legible) FillString(face font.Face, at vg.Point, s string) {
+	if c.format == "pdf" {
+		s = norm.NFD.String(s)
+	}
+	c.CanvasSizer.FillString(face, at, strings.Map(func(r rune) rune {
+		if r <= unicode.MaxASCII || c.format == "svg" {
+			return r
+		} else if unicode.Is(unicode.Mn, r) {
+			return -1 // a letter is better without its accent than not at all
+		} else if glyph, _ := face.Face.GlyphIndex(nil, r); glyph == 0 || c.format == "pdf" {
+			return '?'
+		}
+		return r
+	}, s))
 }
 
 func paint(d drawing, canvas vg.CanvasSizer) {

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/gossipcalc/gossipcalc/experiment"
+	"github.com/gossipcalc/gossipcalc/experiment/report"
+)
+
+type animateCommand struct {
+	Graph      string      `arg:"" optional:"" default:"grid:32x32" help:"A 2-D grid or torus (default grid:32x32)."`
+	Weights    string      `default:"${weights}" help:"The weight rule (see the list command)."`
+	Start      string      `default:"spike" help:"First values: spike, random, ramp, or a .npy or .csv file with a row for each node."`
+	Eps        float64     `default:"1e-3" help:"Go on until the accelerated run is sure to be within this error."`
+	Iterations int         `placeholder:"N" help:"Run exactly this many rounds."`
+	Plot       string      `placeholder:"FILE" group:"Output" help:"Draw the animation to a .gif file, or a strip of its frames to a .png, .svg or .pdf file."`
+	Output     outputFlags `embed:"" group:"Output"`
+	generalFlags
+}
+
+func (*animateCommand) Help() string {
+	return `Examples:
+
+	gossipcalc animate --plot spreading.gif
+	gossipcalc animate grid:64x64 --start random --plot frames.png`
+}
+
+func (cmd *animateCommand) Run(c *console) error {
+	figure := plotFlag{Plot: cmd.Plot}
+	if strings.EqualFold(filepath.Ext(cmd.Plot), ".gif") {
+		figure.format = "gif"
+	}
+	if err := cmp.Or(cmd.Output.check(cmd.Start), figure.check(cmd.Start)); err != nil {
+		return err
+	}
+	options := cmd.options(c)
+	options.Weights, options.Start, options.Eps, options.Iterations = cmd.Weights, cmd.Start, cmd.Eps, cmd.Iterations
+	spreading, err := experiment.Spread(c.ctx, cmd.Graph, options)
+	if err != nil {
+		return err
+	}
+	r := report.Spreading(spreading)
+	return cmp.Or(cmd.Output.write(c, r), figure.write(c, r))
+}

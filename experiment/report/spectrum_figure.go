@@ -1,0 +1,89 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/experiment"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+)
+
+// spectrumFigure shows the eigenvalues of W in order, or in the complex plane. Of a large network it shows only the ends.
+func spectrumFigure(a *experiment.Analysis) (drawing, error) {
+	all, s, nodes := a.Eigenvalues, a.Spectrum, float64(a.Graph.Nodes)
+	title := fmt.Sprintf("%s, %s weights", a.Graph.Name, a.Weights)
+	var absent error
+	if all == nil {
+		all, absent = a.AllEigenvalues()
+	}
+	switch {
+	case absent != nil && (!s.LambdaMin.Finite() || a.Graph.Changing):
+		return nil, absent
+	case absent == nil && all.Imaginary != nil:
+		return complexSpectrum(title, all, s), nil
+	}
+	y := axis{label: "eigenvalue of W", min: -1.08, max: 1.08}
+	if s.LambdaMin < -1 {
+		y.min = 1.08 * float64(s.LambdaMin)
+	}
+	if s.Lambda2 > 1 {
+		y.max = 1.08 * float64(s.Lambda2)
+	}
+	x := axis{label: "rank", min: 1 - 0.03*nodes, max: 1.03 * nodes, whole: true}
+	if absent != nil {
+		x.label += " (all are drawn up to 2000 nodes, or with --exact)"
+	}
+	f := newFigure(title, x, y)
+	if absent == nil {
+		var points plotter.XYs
+		for k, value := range all.Real {
+			points = append(points, plotter.XY{X: float64(k + 1), Y: value})
+		}
+		f.points(points, dot())
+		f.entry("eigenvalues", marks{style: dot()})
+	}
+	end := func(k int, rank float64, value experiment.Number, name string) {
+		if value.Finite() {
+			f.line(plotter.XYs{{X: x.min, Y: float64(value)}, {X: x.max, Y: float64(value)}}, dashed(series(k)))
+			f.points(plotter.XYs{{X: rank, Y: float64(value)}}, marker(k))
+			f.entry(name, marks{style: marker(k)})
+		}
+	}
+	end(0, 2, s.Lambda2, "lambda_2 = 1 - "+number(s.Gap, 3).text)
+	end(1, nodes, s.LambdaMin, "lambda_min = "+number(s.LambdaMin, 3).text)
+	return f, nil
+}
+
+// A squareFigure has axes of about one length, so that a circle looks round.
+type squareFigure struct{ *figure }
+
+func (f squareFigure) size() (width, height vg.Length) {
+	return figureHeight + f.widest + 32, figureHeight
+}
+
+func complexSpectrum(title string, all *experiment.Eigenvalues, s experiment.SpectrumSummary) drawing {
+	reach := 1.1 * max(1, slices.Max(all.Real), -slices.Min(all.Real), slices.Max(all.Imaginary))
+	f := newFigure(title, axis{label: "real part", min: -reach, max: reach}, axis{label: "imaginary part", min: -reach, max: reach})
+	circle := func(radius float64) (points plotter.XYs) {
+		for degree := range 361 {
+			sin, cos := math.Sincos(float64(degree) * math.Pi / 180)
+			points = append(points, plotter.XY{X: radius * cos, Y: radius * sin})
+		}
+		return points
+	}
+	var points plotter.XYs
+	for k := range all.Real {
+		points = append(points, plotter.XY{X: all.Real[k], Y: all.Imaginary[k]})
+	}
+	f.entry("eigenvalues", marks{style: dot()})
+	f.line(circle(1), neutral())
+	f.legend("unit circle", neutral())
+	if s.Rho.Finite() {
+		f.line(circle(float64(s.Rho)), dashed(series(1)))
+		f.legend("rho = 1 - "+number(s.AbsGap, 3).text, dashed(series(1)))
+	}
+	f.points(points, dot())
+	return squareFigure{f}
+}

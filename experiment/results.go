@@ -1,0 +1,163 @@
+package experiment
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gossipcalc/gossipcalc/internal/files"
+	"github.com/gossipcalc/gossipcalc/internal/journal"
+)
+
+// A resultLine is a line of a results file. Every later release must read it: add keys, but never change one.
+type resultLine struct {
+	Format   string          `json:"format"`
+	Version  int             `json:"version"`
+	Program  string          `json:"program"`
+	Finished time.Time       `json:"finished"`
+	Case     int             `json:"case"`
+	Cases    int             `json:"cases"`
+	Settings Settings        `json:"settings"`
+	Defaults Settings        `json:"defaults"`
+	Inputs   []Input         `json:"inputs,omitempty"`
+	Failure  string          `json:"failure,omitempty"`
+	Result   json.RawMessage `json:"result,omitempty"`
+}
+
+const (
+	resultsFormat  = "gossipcalc-results"
+	resultsVersion = 1
+	lineOpening    = `{"format":"` + resultsFormat + `"`
+)
+
+func (r *Record) line() ([]byte, error) {
+	return json.Marshal(resultLine{resultsFormat, resultsVersion, r.Program, r.Finished, r.position, r.total, r.Settings, r.Defaults, r.Inputs, r.Error, r.result})
+}
+
+var errNotResults = errors.New("this is not a line that sweep --results wrote")
+
+func parseLine(data []byte) (*Record, error) {
+	var line resultLine
+	err := json.Unmarshal(data, &line)
+	switch {
+	case line.Format != resultsFormat:
+		return nil, errNotResults
+	case line.Version > resultsVersion:
+		return nil, fmt.Errorf("it is in version %d of the results format, and this program reads up to %d; install a newer gossipcalc", line.Version, resultsVersion)
+	case err != nil:
+		return nil, err
+	case line.Version < 1 || line.Settings == nil:
+		return nil, errors.New("it lacks its version or its settings")
+	}
+	r := &Record{Settings: line.Settings, Defaults: line.Defaults, Inputs: line.Inputs, Error: line.Failure,
+		Program: line.Program, Finished: line.Finished, position: line.Case, total: line.Cases}
+	if r.Error != "" {
+		return r, nil
+	}
+	if r.setResult(line.Result) != nil || r.Comparison.Graph.Nodes < 1 {
+		return nil, errors.New("it holds neither a failure nor the result of a comparison")
+	}
+	return r, nil
+}
+
+// parseResults passes over lines that were cut short, and tells of them.
+func parseResults(name string, data []byte) (records []*Record, notes []string, err error) {
+	number := 0
+	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\ufeff"))) {
+		number++
+		// Joining files with cat leaves the next line on the end of a torn one.
+		at := max(0, bytes.LastIndex(line, []byte(lineOpening)))
+		for _, piece := range [][]byte{line[:at], line[at:]} {
+			switch piece = bytes.Trim(piece, " \t\r\n\x00"); { // a crash can leave zeros
+			case len(piece) == 0:
+			case bytes.HasPrefix([]byte(lineOpening), piece[:min(len(piece), len(lineOpening))]) && !json.Valid(piece):
+				notes = append(notes, fmt.Sprintf("%s: line %d was cut short, and is left out", name, number))
+			default:
+				record, err := parseLine(piece)
+				if err != nil {
+					return nil, nil, fmt.Errorf("%s: line %d: %w", name, number, err)
+				}
+				records = append(records, record)
+			}
+		}
+	}
+	return records, notes, nil
+}
+
+// openResults returns the file to append to, and its successful cases by identity.
+func openResults(path string) (file *journal.File, known map[string]*Record, notes []string, err error) {
+	known = map[string]*Record{}
+	file, err = journal.Open(path, func(data []byte) error {
+		records, torn, err := parseResults(path, data)
+		for _, r := range records {
+			if r.Comparison != nil && r.repeatable() {
+				known[r.identity()] = r
+			}
+		}
+		notes = torn
+		return err
+	})
+	return file, known, notes, err
+}
+
+// ReadResults merges files that Sweep wrote, and fits their cases. Of cases with
+// the same settings it keeps the newest, so a result replaces one whose input file has changed.
+func ReadResults(paths ...string) (*Scaling, error) {
+	var records []*Record
+	var notes []string
+	for _, path := range paths {
+		file, err := files.Open(path, 0)
+		if err != nil {
+			return nil, err
+		}
+		if len(file.Data) == 0 {
+			notes = append(notes, file.Name+" holds no case yet")
+			continue
+		}
+		some, torn, err := parseResults(file.Name, file.Data)
+		if err != nil {
+			return nil, err
+		}
+		records, notes = append(records, some...), append(notes, torn...)
+	}
+	if len(records) == 0 {
+		return nil, fmt.Errorf("%s: no case has finished yet", strings.Join(paths, ", "))
+	}
+	slices.SortStableFunc(records, func(a, b *Record) int { return a.Finished.Compare(b.Finished) })
+	planned := records[len(records)-1].total
+	records = newest(records, (*Record).identity)
+	distinct := len(records)
+	records = newest(records, func(r *Record) string { return r.effective().key() })
+	if stale := distinct - len(records); stale > 0 {
+		notes = append(notes, fmt.Sprintf("left out %s whose input files have changed since", plural(stale, "case")))
+	}
+	if len(records) < planned {
+		notes = append(notes, fmt.Sprintf("the sweep is incomplete: these files hold %d of its %d cases", len(records), planned))
+	}
+	slices.SortStableFunc(records, func(a, b *Record) int { return cmp.Compare(a.position, b.position) })
+	return newScaling(records, notes), nil
+}
+
+// newest keeps the last record with each key.
+func newest(records []*Record, key func(*Record) string) (kept []*Record) {
+	seen := map[string]bool{}
+	for _, r := range slices.Backward(records) {
+		if k := key(r); !seen[k] || !r.repeatable() {
+			seen[k], kept = true, append(kept, r)
+		}
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,202 @@
+package experiment
+
+import (
+	"crypto/sha256"
+	"encoding"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/gossipcalc/gossipcalc/topologies/graphio"
+)
+
+// Settings hold the text of compare's flags by their names, and its argument under "graph".
+type Settings map[string]string
+
+// String lists the settings in order, as in "eps=1e-08 weights=fdla".
+func (s Settings) String() string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		pairs = append(pairs, name+"="+s[name])
+	}
+	return strings.Join(pairs, " ")
+}
+
+// key is equal only for equal settings.
+func (s Settings) key() string { return fmt.Sprintf("%q", map[string]string(s)) }
+
+// givenInCode is the text of an option that no flag can express, such as a Custom method.
+const givenInCode = "(given in code)"
+
+// flagsOf returns the fields of an options struct as flags, and every text in
+// them that might name a file. It goes by reflection, so that no option can be
+// forgotten: LinkFailure is link-failure. A zero value has the empty text.
+func flagsOf(options any) (settings Settings, texts []string) {
+	settings = Settings{}
+	whole := reflect.ValueOf(options)
+	for _, field := range reflect.VisibleFields(whole.Type()) {
+		if field.Anonymous || !field.IsExported() {
+			continue
+		}
+		value := whole.FieldByIndex(field.Index)
+		switch field.Name {
+		case "Progress", "Gaps": // they change no result
+		case "TuneStep":
+			if value.Bool() {
+				settings["step"] = "tuned"
+			}
+		default:
+			settings[flagName(field.Name)] = flagText(value, &texts)
+		}
+	}
+	return settings, texts
+}
+
+func flagName(field string) string {
+	var name []rune
+	for k, r := range field {
+		if k > 0 && unicode.IsUpper(r) {
+			name = append(name, '-')
+		}
+		name = append(name, unicode.ToLower(r))
+	}
+	return string(name)
+}
+
+func flagText(value reflect.Value, texts *[]string) string {
+	if value.IsZero() {
+		return ""
+	}
+	switch v := value.Interface().(type) {
+	case graphio.Header:
+		return fmt.Sprint(v == graphio.HeaderPresent)
+	case time.Duration:
+		return v.String()
+	case []string:
+		*texts = append(*texts, v...)
+		var items []string
+		for _, item := range v {
+			items = append(items, strings.ReplaceAll(item, ",", `\,`))
+		}
+		return strings.Join(items, ",")
+	case encoding.TextMarshaler:
+		if text, err := v.MarshalText(); err == nil {
+			return string(text)
+		}
+	}
+	switch {
+	case value.Kind() == reflect.String:
+		*texts = append(*texts, value.String())
+		return value.String()
+	case value.Kind() == reflect.Bool || value.CanInt() || value.CanUint() || value.CanFloat():
+		return fmt.Sprint(value.Interface())
+	}
+	return givenInCode
+}
+
+// An Input is a file that a case reads.
+type Input struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+}
+
+// A fingerprint is an Input with what shows cheaply that it has changed since.
+type fingerprint struct {
+	Input
+	info os.FileInfo
+}
+
+// fingerprintOf returns nil if there is no such file, which a case that needs it will report.
+func fingerprintOf(path string) (*fingerprint, error) {
+	info, err := os.Stat(path)
+	switch {
+	case path == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s: a sweep reads its inputs more than once, so save this stream to a file first", path)
+	case err != nil || info.IsDir():
+		return nil, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return nil, err
+	}
+	return &fingerprint{Input{path, hex.EncodeToString(hash.Sum(nil))}, info}, nil
+}
+
+func (f *fingerprint) check() error {
+	if now, err := os.Stat(f.Path); err != nil || now.Size() != f.info.Size() || !now.ModTime().Equal(f.info.ModTime()) {
+		return fmt.Errorf("%s changed while the sweep ran", f.Path)
+	}
+	return nil
+}
+
+// settingsOf splits a case's flags into those that differ from their defaults, and the other defaults.
+func settingsOf(c SweepCase) (chosen, defaults Settings) {
+	chosen, _ = flagsOf(c.Options)
+	defaults, _ = flagsOf(Defaults())
+	for name, value := range chosen {
+		if value == defaults[name] {
+			delete(chosen, name)
+			continue
+		}
+		if value == "" { // a zero, where the default is not
+			chosen[name] = "0"
+		}
+		delete(defaults, name)
+	}
+	maps.DeleteFunc(defaults, func(_, value string) bool { return value == "" })
+	if c.Matrix != "" {
+		chosen["matrix"] = c.Matrix
+	} else {
+		chosen["graph"] = c.Graph
+	}
+	return chosen, defaults
+}
+
+// effective returns all of a record's settings. An option newer than the record has its default.
+func (r *Record) effective() Settings {
+	all, _ := flagsOf(Defaults())
+	maps.Copy(all, r.Defaults)
+	maps.Copy(all, r.Settings)
+	maps.DeleteFunc(all, func(_, value string) bool { return value == "" })
+	return all
+}
+
+// identity is equal for cases that must give the same result. A file counts by its
+// content and its name, which decides its format, and not by the folder that it is in.
+func (r *Record) identity() string {
+	all := r.effective()
+	for _, input := range r.Inputs {
+		for name, value := range all {
+			all[name] = strings.ReplaceAll(value, input.Path, filepath.Base(input.Path))
+		}
+	}
+	key := all.key()
+	for _, input := range r.Inputs {
+		key += input.SHA256
+	}
+	return key
+}
+
+// repeatable reports whether the settings say all that there is to say about the case.
+func (r *Record) repeatable() bool {
+	return !slices.Contains(slices.Collect(maps.Values(r.Settings)), givenInCode)
+}
+
+// Inputs returns every text of the case that would be read as a file if there were one of that name.
+func (c SweepCase) Inputs() []string {
+	_, texts := flagsOf(c.Options)
+	return append(texts, c.Graph, c.Matrix)
+}

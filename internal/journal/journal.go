@@ -1,0 +1,92 @@
+// Package journal appends JSON lines to a file so that a crash loses none that
+// was finished, and so that several processes can share the file.
+package journal
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+)
+
+// A File is safe for concurrent use.
+type File struct {
+	mu   sync.Mutex
+	file *os.File
+}
+
+// Open creates the file if need be, and hands what it holds to read. If that
+// fails, the file is left as it was.
+func Open(path string, read func(data []byte) error) (*File, error) {
+	if info, err := os.Stat(path); path == "-" || err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s: results are kept in an ordinary file, which can be read back", path)
+	}
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{file: file}
+	err = f.locked(func() error {
+		data, err := io.ReadAll(file)
+		if err != nil {
+			return err
+		}
+		if err := read(data); err != nil {
+			return err
+		}
+		return f.mend()
+	})
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+// Append adds a line, and returns when it is on the disk.
+func (f *File) Append(line []byte) error {
+	err := f.locked(func() error {
+		if err := f.mend(); err != nil { // another process may have died since Open
+			return err
+		}
+		_, err := f.file.Write(append(line, '\n'))
+		return err
+	})
+	return cmp.Or(err, f.file.Sync())
+}
+
+// Close closes the file.
+func (f *File) Close() error { return f.file.Close() }
+
+func (f *File) locked(do func() error) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	defer lock(f.file)()
+	return do()
+}
+
+// mend ends the last line if it is whole, and removes it if it is torn.
+func (f *File) mend() error {
+	size, err := f.file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	var tail []byte
+	for length := int64(1); int64(len(tail)) < size && !bytes.Contains(tail, []byte("\n")); length *= 64 {
+		tail = make([]byte, min(length, size))
+		if _, err := f.file.ReadAt(tail, size-int64(len(tail))); err != nil {
+			return err
+		}
+	}
+	switch tail = tail[bytes.LastIndexByte(tail, '\n')+1:]; {
+	case len(tail) == 0:
+		return nil
+	case json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(tail, []byte("\ufeff")))).Decode(new(json.RawMessage)) == nil:
+		_, err = f.file.WriteString("\n")
+		return err
+	}
+	return os.Truncate(f.file.Name(), size-int64(len(tail))) // Windows lets no appending handle do it
+}
