@@ -20,7 +20,11 @@ func (m Moments) ModalCount(ctx context.Context, start *Start, s spectral.Spectr
 	const modes = 24
 	a := m.Mean.Laplacian()
 	own := spectral.NewQuadrature(a, start.For(a).deviation)
-	measure, err := own.Measure(ctx, modes)
+	steps := modes
+	if m.Momentum.Theta > 0 { // the slowest modes are damped critically, which makes them count
+		steps = int(min(max(modes, 4/math.Sqrt(s.GapRatio())), 1000))
+	}
+	measure, err := own.Measure(ctx, steps)
 	if err != nil {
 		return 0, err
 	}
@@ -38,7 +42,7 @@ func (m Moments) ModalCount(ctx context.Context, start *Start, s spectral.Spectr
 		}
 		lost = func(z float64) float64 { return z * 2 * (1 - m.Up) / m.Up * squares / weights }
 	}
-	count := m.modalSystem(measure, stirred, lost).crossing(eps * eps)
+	count := m.modalSystem(merged(measure, 2*modes), stirred, lost).crossing(eps * eps)
 	if m.Momentum.Theta > 0 {
 		return count, nil
 	}
@@ -48,6 +52,25 @@ func (m Moments) ModalCount(ctx context.Context, start *Start, s spectral.Spectr
 		return count, err
 	}
 	return max(count, slowest), err
+}
+
+// merged pools neighbouring modes until at most about so many are left. The slowest stay apart.
+func merged(measure spectral.Measure, most int) (pooled spectral.Measure) {
+	for len(measure) > 0 {
+		size := 1
+		if len(pooled) >= most/2 {
+			size = 1 + len(measure)/max(1, most-len(pooled))
+		}
+		var pool spectral.Mode
+		for _, mode := range measure[:min(size, len(measure))] {
+			pool.Z, pool.Weight = pool.Z+mode.Z*mode.Weight, pool.Weight+mode.Weight
+		}
+		if pool.Weight > 0 {
+			pooled = append(pooled, spectral.Mode{Z: pool.Z / pool.Weight, Weight: pool.Weight})
+		}
+		measure = measure[min(size, len(measure)):]
+	}
+	return pooled
 }
 
 // randomFlows samples noise as it enters along the edges. A small graph needs several columns for a steady measure.
