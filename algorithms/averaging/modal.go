@@ -28,7 +28,7 @@ func (m Moments) ModalCount(ctx context.Context, start *Start, s spectral.Spectr
 	if err != nil {
 		return 0, err
 	}
-	stirred, err := spectral.NewQuadrature(a, matrix.Pack(a, m.randomFlows())).Measure(ctx, modes)
+	stirred, err := spectral.NewQuadrature(a, matrix.Pack(a, m.randomFlows())).Measure(ctx, steps)
 	if err != nil {
 		return 0, err
 	}
@@ -42,7 +42,7 @@ func (m Moments) ModalCount(ctx context.Context, start *Start, s spectral.Spectr
 		}
 		lost = func(z float64) float64 { return z * 2 * (1 - m.Up) / m.Up * squares / weights }
 	}
-	count := m.modalSystem(merged(measure, 2*modes), stirred, lost).crossing(eps * eps)
+	count := m.modalSystem(merged(measure, 2*modes), merged(stirred, 2*modes), lost).crossing(eps * eps)
 	if m.Momentum.Theta > 0 {
 		return count, nil
 	}
