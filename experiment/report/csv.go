@@ -17,6 +17,7 @@ type entry struct{ key, value string }
 type record struct {
 	entries []entry
 	lists   []recordList
+	series  [][]entry // lists of numbers that are longer than a pair
 	hasText bool
 }
 
@@ -27,6 +28,7 @@ type recordList struct {
 
 // writeCSV writes the JSON result as one rectangle. Each item of a list of
 // objects is a row, and the values around the list are repeated in every row.
+// Without such a list, each place in the lists of numbers is a row.
 func (r *Report) writeCSV(w io.Writer) error {
 	source := r.result
 	if r.rows != nil {
@@ -114,11 +116,12 @@ func (r *record) read(decoder *json.Decoder, key string) error {
 
 const listSeparator = " | "
 
-// readList keeps objects for rows of their own, gives each number a column, and joins texts in one cell.
+// readList keeps objects for rows of their own, gives each number of a pair a column, and joins texts in one cell.
 func (r *record) readList(decoder *json.Decoder, key string) error {
 	list := recordList{key: key}
 	var texts []string
-	for k := 1; decoder.More(); k++ {
+	var numbers []entry
+	for decoder.More() {
 		var item record
 		if err := item.read(decoder, ""); err != nil {
 			return err
@@ -129,8 +132,13 @@ func (r *record) readList(decoder *json.Decoder, key string) error {
 		case item.hasText:
 			texts = append(texts, item.entries[0].value)
 		default:
-			r.entries = append(r.entries, entry{fmt.Sprint(key, ".", k), item.entries[0].value})
+			numbers = append(numbers, entry{key, item.entries[0].value})
 		}
+	}
+	if len(numbers) > 2 {
+		r.series = append(r.series, numbers)
+	} else {
+		r.entries = append(r.entries, numbered(numbers)...)
 	}
 	if list.records != nil {
 		r.lists = append(r.lists, list)
@@ -141,7 +149,31 @@ func (r *record) readList(decoder *json.Decoder, key string) error {
 	return nil
 }
 
+func numbered(numbers []entry) (columns []entry) {
+	for k, number := range numbers {
+		columns = append(columns, entry{fmt.Sprint(number.key, ".", k+1), number.value})
+	}
+	return columns
+}
+
 func (r record) rows() (rows [][]entry) {
+	if r.lists == nil && r.series != nil {
+		for _, numbers := range r.series {
+			for k, number := range numbers {
+				if k == len(rows) {
+					rows = append(rows, []entry{{"item", fmt.Sprint(k + 1)}})
+				}
+				rows[k] = append(rows[k], number)
+			}
+		}
+		for k := range rows {
+			rows[k] = withContext(rows[k], r.entries)
+		}
+		return rows
+	}
+	for _, numbers := range r.series {
+		r.entries = slices.Concat(r.entries, numbered(numbers))
+	}
 	if r.lists == nil {
 		return [][]entry{r.entries}
 	}

@@ -89,6 +89,11 @@ func TestCSVHasARowForEachItemAndAllDigits(t *testing.T) {
 			t.Errorf("%s has %d rows, want %d", kind, rows, want)
 		}
 	}
+	analysis := reports["analyze"].result.(*experiment.Analysis)
+	analysis.Eigenvalues = must(analysis.AllEigenvalues())
+	if out := written(t, reports["analyze"], "csv"); !strings.HasPrefix(out, "item,eigenvalues.real,") || strings.Count(out, "\n") != 1+8 {
+		t.Errorf("want a row for each eigenvalue, got\n%s", out)
+	}
 	c, s := reports["compare"].result.(*experiment.Comparison), reports["sweep"].result.(*experiment.Scaling)
 	for _, tc := range []struct {
 		kind, column string

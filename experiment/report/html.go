@@ -30,12 +30,12 @@ tbody tr:nth-child(even) { background: #f4f5f7 }
 .number { text-align: right; white-space: nowrap }
 ul, .absent { font-size: .9rem; color: #444 }
 figure { margin: 2rem 0; break-inside: avoid }
-figure svg { width: 100%%; max-width: 54rem; height: auto }
+figure svg { image-rendering: pixelated; width: 100%%; max-width: 54rem; height: auto }
 figure text { font-family: "Liberation Serif", "Times New Roman", Times, serif !important }
 </style>
 </head>
 <body>
-<h1>%[1]s</h1>
+<h1>gossipcalc report</h1>
 `
 
 func (r *Report) writeHTML(w io.Writer) error {

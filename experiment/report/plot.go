@@ -3,6 +3,7 @@ package report
 import (
 	"errors"
 	"fmt"
+	"image"
 	"image/color"
 	"io"
 	"path/filepath"
@@ -114,6 +115,17 @@ func (c legible) FillString(face font.Face, at vg.Point, s string) {
 		}
 		return r
 	}, s))
+}
+
+// DrawImage implements vg.Canvas. The PDF writer would draw the picture upside down.
+func (c legible) DrawImage(area vg.Rectangle, picture image.Image) {
+	if c.format == "pdf" {
+		c.Push()
+		defer c.Pop()
+		c.Translate(vg.Point{Y: area.Min.Y + area.Max.Y})
+		c.Scale(1, -1)
+	}
+	c.CanvasSizer.DrawImage(area, picture)
 }
 
 func paint(d drawing, canvas vg.CanvasSizer) {

@@ -51,9 +51,17 @@ func spectrumFigure(a *experiment.Analysis) (drawing, error) {
 			f.entry(name, marks{style: marker(k)})
 		}
 	}
-	end(0, 2, s.Lambda2, "lambda_2 = 1 - "+number(s.Gap, 3).text)
+	end(0, 2, s.Lambda2, "lambda_2 = "+belowOne(s.Gap))
 	end(1, nodes, s.LambdaMin, "lambda_min = "+number(s.LambdaMin, 3).text)
 	return f, nil
+}
+
+// belowOne shows 1 − gap without losing a small gap.
+func belowOne(gap experiment.Number) string {
+	if gap > 0 && gap < 0.01 {
+		return "1 - " + number(gap, 3).text
+	}
+	return number(1-gap, 4).text
 }
 
 // A squareFigure has axes of about one length, so that a circle looks round.
@@ -82,7 +90,7 @@ func complexSpectrum(title string, all *experiment.Eigenvalues, s experiment.Spe
 	f.legend("unit circle", neutral())
 	if s.Rho.Finite() {
 		f.line(circle(float64(s.Rho)), dashed(series(1)))
-		f.legend("rho = 1 - "+number(s.AbsGap, 3).text, dashed(series(1)))
+		f.legend("rho = "+belowOne(s.AbsGap), dashed(series(1)))
 	}
 	f.points(points, dot())
 	return squareFigure{f}
