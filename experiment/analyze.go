@@ -169,7 +169,7 @@ func WholeSpectrum(network *Network, options Options) (*Eigenvalues, error) {
 	options.stage("whole spectrum")
 	all := &Eigenvalues{}
 	if p.Balance() != nil {
-		all.Real, err = spectral.Eigenvalues(p)
+		all.Real, err = spectral.Eigenvalues(context.Background(), p)
 		return all, err
 	}
 	values, err := spectral.ComplexEigenvalues(p)

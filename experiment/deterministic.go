@@ -74,7 +74,7 @@ func (n *Network) checkDense(what string, matrices float64, options Options) err
 	return memory.Check(options.MaxMemory, what, 8*matrices*nodes*nodes)
 }
 
-func planFiniteTime(_ context.Context, c *Case) (Plan, error) {
+func planFiniteTime(ctx context.Context, c *Case) (Plan, error) {
 	if err := c.Network.checkDense("it needs the whole spectrum, which", 2, c.Options); err != nil {
 		return Plan{}, err
 	}
@@ -83,7 +83,7 @@ func planFiniteTime(_ context.Context, c *Case) (Plan, error) {
 		return Plan{}, err
 	}
 	c.Options.stage("whole spectrum")
-	values, err := spectral.Eigenvalues(w.General())
+	values, err := spectral.Eigenvalues(ctx, w.General())
 	if err != nil {
 		return Plan{}, err
 	}

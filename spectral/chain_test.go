@@ -91,7 +91,7 @@ func TestWalkSpectraAgainstTheDenseSolver(t *testing.T) {
 	for k := range 40 {
 		name, g := awkward.Graph(k, 120)
 		p := []*matrix.General{matrix.NewWalk(g), matrix.NewLazyWalk(g), matrix.NewPush(g)}[k%3]
-		s, values := must(spectral.OfChain(t.Context(), p, g, spectral.Options{Seed: uint64(k)})).Reversible, must(spectral.Eigenvalues(p))
+		s, values := must(spectral.OfChain(t.Context(), p, g, spectral.Options{Seed: uint64(k)})).Reversible, must(spectral.Eigenvalues(t.Context(), p))
 		if math.Abs(s.Lambda2()-values[1]) > s.Gap.Error+1e-14 || math.Abs(s.LambdaMin()-values[len(values)-1]) > s.Top.Error+1e-14 || s.Gap.Error > 1e-9*s.Gap.Value+1e-13 {
 			t.Errorf("%s: %+v, want the ends %g and %g", name, *s, 1-values[1], 1-values[len(values)-1])
 		}
@@ -132,5 +132,31 @@ func TestFailureGapAgainstTheDenseMoment(t *testing.T) {
 				t.Errorf("%s times %g: %v, %v; want %g", spec, scale, got, err, want)
 			}
 		}
+	}
+}
+
+func TestWholeSpectrumAgainstGonum(t *testing.T) {
+	for _, spec := range []string{"path:1", "path:2", "star:70", "complete:130", "hypercube:256", "erdos-renyi:300,degree=1", "barbell:150", "preferential:200,m=2"} {
+		w := weighted(spec, matrix.Metropolis)
+		var eigen mat.EigenSym
+		eigen.Factorize(w.Dense(), false)
+		got := must(spectral.Eigenvalues(t.Context(), w.General()))
+		if floats.Reverse(got); !(floats.Distance(got, eigen.RawValues(), math.Inf(1)) <= 2e-14) {
+			t.Errorf("%s: the eigenvalues are off by %g", spec, floats.Distance(got, eigen.RawValues(), math.Inf(1)))
+		}
+	}
+}
+
+func BenchmarkEigenvalues(b *testing.B) {
+	p := weighted("grid:44x44", matrix.Metropolis).General()
+	for b.Loop() {
+		must(spectral.Eigenvalues(b.Context(), p))
+	}
+}
+
+func BenchmarkMixingTime(b *testing.B) {
+	p := weighted("grid:44x44", matrix.Metropolis).General()
+	for b.Loop() {
+		must(spectral.MixingTime(b.Context(), p, p.Balance(), 0.25))
 	}
 }

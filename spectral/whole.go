@@ -8,8 +8,10 @@ import (
 	"slices"
 
 	"github.com/gossipcalc/gossipcalc/internal/dense"
+	"github.com/gossipcalc/gossipcalc/internal/householder"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -28,15 +30,17 @@ func symmetrized(p *matrix.General) dense.Matrix {
 
 // Eigenvalues returns all eigenvalues of a chain whose Balance is known, such as
 // w.General(), the largest first. They are good to an absolute 1e-14 or so. It takes O(n³) time.
-func Eigenvalues(p *matrix.General) ([]float64, error) {
+func Eigenvalues(ctx context.Context, p *matrix.General) ([]float64, error) {
 	if p.Balance() == nil {
 		return nil, errors.New("the matrix is not known to have real eigenvalues; use ComplexEigenvalues")
 	}
-	var eigen mat.EigenSym
-	if !eigen.Factorize(mat.NewSymDense(p.Nodes(), symmetrized(p).Data), false) {
+	values, off, err := householder.Tridiagonalize(ctx, symmetrized(p))
+	if err != nil {
+		return nil, err
+	}
+	if !(gonum.Implementation{}).Dsterf(len(values), values, off) {
 		return nil, ErrNotConverged
 	}
-	values := eigen.RawValues()
 	values[floats.NearestIdx(values, 1)] = 1
 	slices.Reverse(values)
 	return values, nil
