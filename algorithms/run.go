@@ -79,10 +79,11 @@ func Run(ctx context.Context, settings Settings, trials ...Method) Result {
 	r.polled = r.began
 	r.result = Result{Trace: make([]Point, 0, min(2048, max(64, r.Iterations+1))), Above: -1, Spread: math.NaN()}
 	r.err = r.trials.err()
-	r.first, r.stillness = r.err, newStillness(trials[0], settings)
+	r.first, r.least, r.stillness = r.err, r.err, newStillness(trials[0], settings)
 	for !r.finished(ctx) {
 		stride := r.stride()
 		r.err = r.trials.advance(stride)
+		r.least = min(r.least, r.err)
 		r.iteration, r.since, r.checks = r.iteration+stride, r.since+stride, r.checks+1
 	}
 	if r.result.Status != Converged {
@@ -101,7 +102,7 @@ type runner struct {
 	Settings
 	trials             *ensemble
 	iteration, checks  int
-	err, first         float64
+	err, first, least  float64
 	nextTrace, nextGap int
 	stillness          stillness
 	result             Result
@@ -113,14 +114,17 @@ type runner struct {
 
 // stride returns the iterations until the next check. It never reads the clock, so that counts repeat.
 func (r *runner) stride() int {
-	const stepsPerCheck = 16 // in units of a check's own cost
+	const (
+		stepsPerCheck = 16 // in units of a check's own cost
+		dip           = 4  // the factor by which a single run jumps about
+	)
 	t := float64(r.iteration)
 	stride := r.Resolution * t
 	if r.Resolution > 0 {
 		relaxed := min(stepsPerCheck*r.trials.errorCost, t/2)
-		if r.result.Status != Converged && r.err < r.first {
-			// Eps stays out of reach unless the error falls six times as fast as it has so far.
-			relaxed = min(relaxed, t*math.Log(r.err/r.Eps)/math.Log(r.first/r.err)/6)
+		if r.result.Status != Converged && r.least < r.first {
+			// Eps stays out of reach unless the error falls six times as fast as it has so far, and then dips.
+			relaxed = min(relaxed, t*math.Log(r.least/(dip*r.Eps))/math.Log(r.first/r.least)/6)
 		}
 		stride = max(stride, relaxed)
 	}

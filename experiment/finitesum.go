@@ -39,7 +39,7 @@ func oneMachineSums() []Method {
 		method("sgd", nil, "stochastic gradient descent with a step that falls as 1/t", (*sumPlanner).sgd),
 		method("sag", nil, "stochastic average gradient", (*sumPlanner).sag),
 		method("saga", sagaIsQuick, "unbiased variance reduction with a table", func(p *sumPlanner) (Plan, error) { return p.saga(p.sum.SAGA) }),
-		method("svrg", nil, "variance reduction from a snapshot, without an inner loop", func(p *sumPlanner) (Plan, error) { return p.saga(p.sum.SVRG) }),
+		method("svrg", nil, "variance reduction from a snapshot, without an inner loop", (*sumPlanner).svrg),
 		method("rpdg", nil, "randomised primal-dual gradient: accelerated variance reduction", func(p *sumPlanner) (Plan, error) { return p.rpdg(false) }),
 		method("rpdg-weighted", nil, "rpdg that draws long rows more often", func(p *sumPlanner) (Plan, error) { return p.rpdg(true) }),
 		method("point-saga", pointSAGAIsQuick, "saga with proximal steps, which accelerate it", (*sumPlanner).pointSAGA),
@@ -202,6 +202,16 @@ func (p *sumPlanner) saga(start func(float64, *rand.Rand) algorithms.Method) (Pl
 		}
 		return plan
 	}), nil
+}
+
+func (p *sumPlanner) svrg() (Plan, error) {
+	plan, err := p.saga(p.sum.SVRG)
+	plan.Review = func(o *Outcome) {
+		if o.Measured < 0.7*o.Predicted {
+			o.Notes = append(o.Notes, "predicted: the mean square includes rare runs that wait long for a snapshot, which a few trials miss")
+		}
+	}
+	return plan, err
 }
 
 const roughPrediction = "a rough estimate, usually high"

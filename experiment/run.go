@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/gossipcalc/gossipcalc/algorithms"
@@ -33,6 +34,10 @@ func (c *Case) randomize(plan *Plan, bytesPerTrial float64, start func(trial int
 		}
 		if err := memory.Check(c.Options.MaxMemory, fmt.Sprintf("running %d trials together", trials), float64(trials)*each); err != nil {
 			return nil, fmt.Errorf("%w; --trials %.0f fits", err, math.Floor(float64(cmp.Or(c.Options.MaxMemory, memory.DefaultLimit))/each))
+		}
+		const large = 1 << 28
+		if trial == 0 && float64(trials)*each > large {
+			runtime.GC() // so that the last method's trials do not add to these
 		}
 		return start(trial), nil
 	}
