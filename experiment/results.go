@@ -94,7 +94,7 @@ func openResults(path string) (file *journal.File, known map[string]*Record, not
 	known = map[string]*Record{}
 	file, err = journal.Open(path, func(data []byte) error {
 		records, torn, err := parseResults(path, data)
-		for _, r := range records {
+		for _, r := range newest(records, (*Record).settingsKey) { // what ReadResults would show
 			if r.Comparison != nil && r.repeatable() {
 				known[r.identity()] = r
 			}
@@ -132,7 +132,7 @@ func ReadResults(paths ...string) (*Scaling, error) {
 	planned := records[len(records)-1].total
 	records = newest(records, (*Record).identity)
 	distinct := len(records)
-	records = newest(records, func(r *Record) string { return r.effective().key() })
+	records = newest(records, (*Record).settingsKey)
 	if stale := distinct - len(records); stale > 0 {
 		notes = append(notes, fmt.Sprintf("left out %s whose input files have changed since", plural(stale, "case")))
 	}
@@ -142,6 +142,8 @@ func ReadResults(paths ...string) (*Scaling, error) {
 	slices.SortStableFunc(records, func(a, b *Record) int { return cmp.Compare(a.position, b.position) })
 	return newScaling(records, notes), nil
 }
+
+func (r *Record) settingsKey() string { return r.effective().key() }
 
 // newest keeps the last record with each key.
 func newest(records []*Record, key func(*Record) string) (kept []*Record) {

@@ -236,6 +236,8 @@ func TestChangedSettingsOrFilesAreRunAgain(t *testing.T) {
 		{func() {}, 0},
 		{func() {}, 2},
 		{func() { save(t, "g.edges", []byte("0 1\n1 2\n1 3\n")) }, 1},
+		{func() { save(t, "g.edges", []byte("0 1\n1 2\n2 3\n")) }, 1}, // or a report would show the newer, stale result
+		{func() { save(t, "g.edges", []byte("0 1\n1 2\n1 3\n")) }, 1},
 		{func() { save(t, "x.csv", []byte("1\n2\n3\n6\n")) }, 0},
 		{func() { options.Start, _ = filepath.Abs("x.csv") }, 2},
 		{func() { options.Start, options.Eps = "x.csv", 1e-7 }, 0},

@@ -45,7 +45,12 @@ func polynomialFigure(a *experiment.Acceleration) (*figure, error) {
 	} else {
 		band := &plotter.Polygon{XYs: []plotter.XYs{{at(interval.Hi, -swing), at(interval.Lo, -swing), at(interval.Lo, swing), at(interval.Hi, swing)}}, Color: series(5).Color}
 		f.plot.Add(band)
-		f.line(plotter.XYs{at(interval.Lo, swing), at(0, 1)}, thin)
+		var beyond plotter.XYs
+		for k := range samples + 1 {
+			z := interval.Lo * float64(k) / samples
+			beyond = append(beyond, at(z, interval.Eval(int(degree), z)))
+		}
+		f.line(beyond, thin)
 		f.entry("Chebyshev's swings", band)
 	}
 	f.line(plain, series(1))
