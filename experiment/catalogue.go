@@ -132,6 +132,11 @@ func (c *Case) methods() []Method {
 	}
 	if len(c.Options.Methods) == 0 {
 		add(func(m Method) bool { return c.suits(m.Kind) == nil && m.Default != nil && m.Default(c) })
+		// Those that the network rules out stay only if there is nothing else to say about it.
+		unfit := func(m Method) bool { return c.Network.admits(m.Networks) != nil }
+		if slices.ContainsFunc(chosen, func(m Method) bool { return !unfit(m) && m.Kind != OneMachine }) {
+			chosen = slices.DeleteFunc(chosen, unfit)
+		}
 	}
 	for _, name := range c.Options.Methods {
 		add(func(m Method) bool { return m.Name == name || name == "all" && c.suits(m.Kind) == nil })

@@ -27,11 +27,13 @@ func optimizationMethods() []Method {
 	several := func(c *Case) bool { return !alone(c) }
 	dgd := onNetwork("dgd", (*setting).DGD, anyWeights, nil, "gossip and a gradient step; it settles short of the optimum")
 	dgd.Plan = withFloor(dgd.Plan)
+	gossipAGD := onNetwork("gossip-agd", (*setting).GossipAGD, anyWeights, nil, "accelerated gradient with gossip of increasing precision")
+	gossipAGD.Plan = withinReach(gossipAGD.Plan)
 	return []Method{
 		onOneMachine("gd", decentralized.GD, alone, "gradient descent"),
 		onOneMachine("agd", decentralized.AGD, alone, "Nesterov's accelerated gradient"),
 		onNetwork("master-worker", (*setting).MasterWorker, AnySymmetric, several, "accelerated gradient, summed over a spanning tree"),
-		onNetwork("gossip-agd", (*setting).GossipAGD, anyWeights, nil, "accelerated gradient with gossip of increasing precision"),
+		gossipAGD,
 		onNetwork("ssda", (*setting).SSDA, AnySymmetric, nil, "accelerated dual ascent: a local solve and a round"),
 		onNetwork("msda", (*setting).MSDA, AnySymmetric, several, "ssda with Chebyshev gossip; it meets the lower bounds"),
 		onNetwork("opapc", (*setting).OPAPC, AnySymmetric, several, "the orders of msda with gradients alone"),
@@ -137,6 +139,31 @@ func (c *Case) solverPlan(name string, solver *decentralized.Solver) Plan {
 		}
 	}
 	return plan
+}
+
+// withinReach keeps gossip-agd from starting where a single iteration, which
+// nothing can interrupt, would take a good part of the time limit.
+func withinReach(planGossip func(context.Context, *Case) (Plan, error)) func(context.Context, *Case) (Plan, error) {
+	return func(ctx context.Context, c *Case) (Plan, error) {
+		const secondsPerNumber = 0.5e-9
+		s, err := c.Setting()
+		if err != nil || s.Instance().AbsGap() <= 0 {
+			return planGossip(ctx, c)
+		}
+		g, rounds := c.Network.Graph, float64(bounds.GossipAGD{Instance: s.Instance()}.Rounds(0))
+		if rounds*float64(g.Nodes+2*g.Edges)*float64(s.Problem().Features())*secondsPerNumber < c.Options.Timeout.Seconds()/4 {
+			return planGossip(ctx, c)
+		}
+		solver, err := s.GossipAGD(c.Options.Step)
+		if err != nil {
+			return Plan{}, err
+		}
+		plan := c.solverPlan("gossip-agd", solver)
+		slow := fmt.Errorf("its first iteration alone takes %.3g rounds, too many for the time limit of %v (--timeout)", rounds, c.Options.Timeout)
+		plan.Predict = func(context.Context) (Count, error) { return Count{}, slow }
+		plan.New = func(int) (algorithms.Method, error) { return nil, slow }
+		return plan, nil
+	}
 }
 
 // withFloor adds DGD's predicted floor to its plan.

@@ -44,6 +44,9 @@ func (s *Setting) SSDA(step float64) (*Solver, error) { return s.dualAscent(s.pl
 func (s *Setting) MSDA(step float64) (*Solver, error) { return s.dualAscent(s.chebyshevMixing(), step) }
 
 func (s *Setting) dualAscent(m mixing, step float64) (*Solver, error) {
+	if err := s.needRoomToSolve(); err != nil {
+		return nil, err
+	}
 	in := s.instance
 	step, err := chooseStep(step, in.Mu/m.Hi)
 	if err != nil {

@@ -94,6 +94,9 @@ func (s *Setting) splitByDegree(sweeps int) splitting {
 }
 
 func (s *Setting) lagrangian(split splitting, penalty float64) (*Solver, error) {
+	if err := s.needRoomToSolve(); err != nil {
+		return nil, err
+	}
 	in, proximity := s.instance, split.largest/float64(split.sweeps)
 	penalty, err := chooseStep(penalty, math.Sqrt(in.Mu*in.L/(proximity*in.Gap)))
 	if err != nil {

@@ -27,10 +27,11 @@ import (
 
 // A Setting is a problem on a connected network that does not change. It is safe for concurrent use.
 type Setting struct {
-	problem  *problem.Problem
-	w        *matrix.W
-	operator matrix.Operator
-	instance bounds.Instance
+	problem   *problem.Problem
+	w         *matrix.W
+	operator  matrix.Operator
+	instance  bounds.Instance
+	maxMemory int64
 
 	gradients []float64 // G*/R, as a state of the operator
 	potential []float64 // A⁺G*/R
@@ -45,10 +46,10 @@ func NewSetting(ctx context.Context, p *problem.Problem, w *matrix.W, spectrum c
 	if _, err := chebyshev.NewInterval(spectrum.Lo, spectrum.Hi); err != nil {
 		return nil, err
 	}
-	if err := checkMemory(p, maxMemory); err != nil {
+	if err := checkMemory(p, 0, maxMemory); err != nil {
 		return nil, err
 	}
-	s := &Setting{problem: p, w: w, operator: w.Laplacian(), instance: instanceOf(p)}
+	s := &Setting{problem: p, w: w, operator: w.Laplacian(), instance: instanceOf(p), maxMemory: maxMemory}
 	in := &s.instance
 	in.Gap, in.Top = spectrum.Lo, spectrum.Hi
 	s.gradients = matrix.Pack(s.operator, p.LocalGradients())
@@ -81,10 +82,14 @@ func (s *Setting) solvePotential(ctx context.Context, m matrix.Operator, spectru
 // conjugateSteps is more than conjugate gradients need for 12 digits at a condition number.
 func conjugateSteps(kappa float64) int { return 100 + int(30*math.Sqrt(kappa)) }
 
-func checkMemory(p *problem.Problem, maxMemory int64) error {
+func checkMemory(p *problem.Problem, solveBytes float64, maxMemory int64) error {
 	const states = 20 // the blocks of a method, its scratch space and that of its local solves
 	what := fmt.Sprintf("a method with %d features on each of %d nodes", p.Features(), p.Nodes())
-	return memory.Check(maxMemory, what, 8*states*float64(p.Nodes())*float64(p.Features()))
+	return memory.Check(maxMemory, what, solveBytes+8*states*float64(p.Nodes())*float64(p.Features()))
+}
+
+func (s *Setting) needRoomToSolve() error {
+	return checkMemory(s.problem, s.problem.SolveBytes(), s.maxMemory)
 }
 
 // instanceOf fills in what does not depend on a network.

@@ -60,7 +60,7 @@ func Count(ctx context.Context, model Model, options Options) (Prediction, error
 			return Prediction{Count: float64(t)}, nil
 		case !(err <= blowUp) || options.Limit > 0 && float64(t) >= options.Limit:
 			return Prediction{Count: math.Inf(1)}, nil
-		case t%16 == 0 && ctx.Err() != nil:
+		case ctx.Err() != nil:
 			return Prediction{}, ctx.Err()
 		}
 		if stationary, ok := model.(Stationary); ok && t == directSteps {

@@ -30,6 +30,17 @@ func (f *empirical) route() route {
 	return amongFeatures
 }
 
+// SolveBytes returns about how much memory the local solves of all nodes take, beyond a few vectors each.
+func (p *Problem) SolveBytes() float64 {
+	f, ok := p.local(0).(*empirical)
+	if !ok || f.route() == byProducts {
+		return 0
+	}
+	const matrices = 3 // the factor, the matrix it comes from, and a tile of rows
+	side := float64(min(f.data.Rows(), f.data.Features))
+	return 8 * matrices * side * side * float64(p.nodes)
+}
+
 // factors hold what solves with a shifted Hessian.
 type factors struct {
 	cholesky dense.Matrix
