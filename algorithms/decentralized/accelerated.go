@@ -145,7 +145,7 @@ func (r *Run) gossip(a matrix.Operator, x, spare state, rounds int) state {
 // treeDepth returns the depth of a breadth-first tree from a most central node,
 // or on a very large graph from the most central that a few searches find.
 func treeDepth(g *topologies.Graph) int {
-	const affordable = 100_000_000 // edges to visit
+	const affordable = 20_000_000 // edges to visit
 	depth, least := int32(math.MaxInt32), make([]int32, g.Nodes())
 	for search := range max(16, affordable/(g.Nodes()+2*g.Edges())) {
 		root := slices.Index(least, slices.Min(least))

@@ -124,6 +124,15 @@ func TestTuningFindsTheBestMeasuredStep(t *testing.T) {
 	}
 }
 
+func TestLocalSolvesKeepUpToTheLastDigits(t *testing.T) {
+	s := setting(open(reference.Path("small-logistic.svm"), 12, problem.Logistic, 0.01), metropolis("grid:3x4"))
+	for _, name := range []string{"msda", "admm", "sequential_admm", "dal"} {
+		solver := must(methods[name].fit(s, 0))
+		result := algorithms.Run(background, algorithms.Settings{Eps: 1e-13, Iterations: 500}, solver.Start())
+		within(t, name, float64(result.Measured), predicted(solver, 1e-13), 0.05, 0)
+	}
+}
+
 func TestALongStepDivergesAsPredicted(t *testing.T) {
 	s := setting(open("dense:rows=20,features=4", 5, problem.Ridge, 0.01), metropolis("ring:5"))
 	for _, name := range []string{"agd", "extra", "nids", "diging", "ssda"} {

@@ -95,7 +95,7 @@ func (o *Oracle) prepare(shift float64) {
 // the gradient of f's Fenchel conjugate at v, and otherwise a proximal step.
 //
 // A quadratic is factored once. Any other function takes damped Newton steps
-// from the previous answer, to a relative residual of about 1e-13.
+// from the previous answer, to a relative residual of 1e-13 or less.
 func (o *Oracle) Solve(theta []float64, shift float64, v []float64) {
 	o.solve(context.Background(), theta, shift, v, 1e-13)
 }
@@ -131,12 +131,14 @@ func (o *Oracle) newton(ctx context.Context, shift float64, v []float64, accurac
 		quickFall = 0.03
 		// After a full Newton step this short, what is left is rounding.
 		lastStep = 1e-8
+		// A solve that starts close still gains this much, so that it never holds up a method's last digits.
+		leastFall = 1e-4
 	)
 	scale, size := length(v)+length(o.atZero), o.measure(shift, v)
-	best, renew := size, false
+	best, first, renew := size, size, false
 	for range maxSteps {
 		// The residual limits the error only through the least curvature.
-		goal := max(rounding*scale, accuracy*min(scale, 100*(o.mu+shift)*length(o.point)))
+		goal := max(rounding*scale, min(leastFall*first, accuracy*min(scale, 100*(o.mu+shift)*length(o.point))))
 		if !(size > goal) || ctx.Err() != nil {
 			return size <= goal
 		}
@@ -153,6 +155,9 @@ func (o *Oracle) newton(ctx context.Context, shift float64, v []float64, accurac
 			return true
 		}
 		best, renew = min(best, size), size > quickFall*before
+		if renew && size <= accuracy/20*scale { // rounding, which no fresh Hessian would cure
+			return true
+		}
 	}
 	return false
 }
