@@ -92,9 +92,17 @@ func TestWalkSpectraAgainstTheDenseSolver(t *testing.T) {
 		name, g := awkward.Graph(k, 120)
 		p := []*matrix.General{matrix.NewWalk(g), matrix.NewLazyWalk(g), matrix.NewPush(g)}[k%3]
 		s, values := must(spectral.OfChain(t.Context(), p, g, spectral.Options{Seed: uint64(k)})).Reversible, must(spectral.Eigenvalues(t.Context(), p))
-		if math.Abs(s.Lambda2()-values[1]) > s.Gap.Error+1e-14 || math.Abs(s.LambdaMin()-values[len(values)-1]) > s.Top.Error+1e-14 || s.Gap.Error > 1e-9*s.Gap.Value+1e-13 {
+		if math.Abs(s.Lambda2()-values[1]) > s.Gap.Error+1e-14 || math.Abs(s.LambdaMin()-values[len(values)-1]) > s.Top.Error+1e-14 || s.Gap.Error > 1e-9*s.Gap.Value {
 			t.Errorf("%s: %+v, want the ends %g and %g", name, *s, 1-values[1], 1-values[len(values)-1])
 		}
+	}
+}
+
+func TestLazyWalkOnALongPath(t *testing.T) {
+	g := must(topologies.Generate("path:20000", 1))
+	got := must(spectral.OfChain(t.Context(), matrix.NewLazyWalk(g), g, spectral.Options{})).AbsGap
+	if want := math.Pow(math.Sin(math.Pi/2/19999), 2); math.Abs(got.Value-want) > got.Error || got.Error > 1e-6*want {
+		t.Errorf("the gap is %v, want %g", got, want)
 	}
 }
 

@@ -43,7 +43,7 @@ func OfChain(ctx context.Context, p *matrix.General, g *topologies.Graph, option
 		return Chain{AbsGap: Estimate{Value: 1}, SingularGap: Estimate{Value: 1}, Stationary: []float64{1}, Route: SingleNode}, nil
 	}
 	if p.Balance() != nil {
-		s, err := OfReversible(ctx, p, components > 1, components == 1 && IsPeriodic(p, g), options)
+		s, err := ofReversible(ctx, p, g, options)
 		return Chain{AbsGap: s.AbsGap, SingularGap: s.AbsGap, Stationary: p.Balance(), Reversible: &s, Route: s.Route}, err
 	}
 	if p.RowStochastic() && p.ColumnStochastic() {

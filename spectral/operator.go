@@ -9,7 +9,9 @@ import (
 	"github.com/gossipcalc/gossipcalc/internal/lanczos"
 	"github.com/gossipcalc/gossipcalc/internal/random"
 	"github.com/gossipcalc/gossipcalc/matrix"
+	"github.com/gossipcalc/gossipcalc/topologies"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 )
 
 // An implicit matrix is symmetric and known only by its products. Its ends are sought off one eigenvector.
@@ -113,13 +115,10 @@ func roots(values []float64) []float64 {
 	return roots
 }
 
-// OfReversible returns the ends of the spectrum of a chain whose Balance is
-// known, such as the walk on an undirected graph. The caller tells what the
-// structure decides: whether the graph is disconnected, and whether −1 is an eigenvalue.
-func OfReversible(ctx context.Context, p *matrix.General, disconnected, periodic bool, options Options) (Spectrum, error) {
-	if p.Nodes() == 1 {
-		return FromEnds(Estimate{Value: 1}, Estimate{Value: 1}, SingleNode), nil
-	}
+// ofReversible returns the ends of the spectrum of a chain whose Balance is known, on its undirected graph.
+func ofReversible(ctx context.Context, p *matrix.General, g *topologies.Graph, options Options) (Spectrum, error) {
+	disconnected := g.Components() > 1
+	periodic := !disconnected && IsPeriodic(p, g)
 	if !p.RowStochastic() {
 		p = p.T()
 	}
@@ -134,10 +133,10 @@ func OfReversible(ctx context.Context, p *matrix.General, disconnected, periodic
 		topTol = MinTol / 100
 	}
 	gap, top, err := m.ends(ctx, options.Seed, func(gap, top Estimate) (below, above float64) {
-		if below, above = tol*gap.Value, topTol; 2-top.Upper() < gap.Lower() {
+		if below, above = tol*gap.Value, topTol; 2-top.Upper() < gap.Value {
 			above = min(above, tol*(2-top.Value))
 		}
-		if disconnected {
+		if disconnected || gap.Value < slowRatio*top.Value {
 			below = math.Inf(1)
 		}
 		if periodic {
@@ -145,5 +144,32 @@ func OfReversible(ctx context.Context, p *matrix.General, disconnected, periodic
 		}
 		return below, above
 	})
-	return (&problem{stochastic: true, disconnected: disconnected, periodic: periodic}).exactly(gap, top, Lanczos), err
+	route := Lanczos
+	if err == nil && !disconnected && gap.Error > tol*gap.Value && p.NonNegative() {
+		gap, err = reversibleGap(ctx, p, g, Options{Tol: tol, Seed: options.Seed, Progress: options.Progress})
+		route = Preconditioned
+	}
+	return (&problem{stochastic: true, disconnected: disconnected, periodic: periodic}).exactly(gap, top, route), err
+}
+
+// reversibleGap solves Lx = z·πx for the Laplacian L of the chain's flows, whose work does not grow as the gap shrinks.
+func reversibleGap(ctx context.Context, p *matrix.General, g *topologies.Graph, options Options) (Estimate, error) {
+	shares, flows := floats.ScaleTo(make([]float64, p.Nodes()), float64(p.Nodes()), p.Balance()), make([]float64, 0, g.Edges())
+	for node, share := range shares {
+		neighbors, weights := p.Row(node)
+		for k, neighbor := range neighbors {
+			if node < int(neighbor) {
+				flows = append(flows, share*weights[k])
+			}
+		}
+	}
+	w, err := matrix.FromEdgeWeights(g, flows)
+	if err != nil {
+		return Estimate{}, err
+	}
+	it, err := slowestMode(ctx, w, matrix.Pack(w.Laplacian(), mat.NewDense(len(shares), 1, shares)), options)
+	if err != nil {
+		return Estimate{}, err
+	}
+	return Estimate{it.Value(), it.RelativeError() * it.Value()}, nil
 }

@@ -20,18 +20,18 @@ const (
 
 // preconditionedGap returns the gap of a connected graph with positive weights.
 func preconditionedGap(ctx context.Context, w *matrix.W, options Options) (Estimate, error) {
-	it, err := slowestMode(ctx, w, options)
+	it, err := slowestMode(ctx, w, nil, options)
 	if err != nil {
 		return Estimate{}, err
 	}
 	return Estimate{it.Value(), it.RelativeError() * it.Value()}, nil
 }
 
-// slowestMode iterates until the gap is known to the tolerance.
-func slowestMode(ctx context.Context, w *matrix.W, options Options) (*lobpcg.Iteration, error) {
+// slowestMode iterates until the gap is known to the tolerance. mass is as for lobpcg.New.
+func slowestMode(ctx context.Context, w *matrix.W, mass []float64, options Options) (*lobpcg.Iteration, error) {
 	a := (*sliced.Matrix)(w.Laplacian())
 	solver := multigrid.New(a)
-	it, err := lobpcg.New(a, solver, options.Seed)
+	it, err := lobpcg.New(a, mass, solver, options.Seed)
 	for step := 0; err == nil && step < maxSteps; step++ {
 		relative := it.RelativeError()
 		if relative <= options.Tol {

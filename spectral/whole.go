@@ -77,7 +77,7 @@ func denseFiedler(w *matrix.W) ([]float64, error) {
 
 func iterateFiedler(ctx context.Context, w *matrix.W, options Options) ([]float64, error) {
 	options.Tol = options.tolerance(w.Nodes())
-	it, err := slowestMode(ctx, w, options)
+	it, err := slowestMode(ctx, w, nil, options)
 	if err != nil {
 		return nil, fmt.Errorf("the Fiedler vector: %w", err)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/random"
 	"github.com/gossipcalc/gossipcalc/internal/sliced"
+	"gonum.org/v1/gonum/floats"
 )
 
 const (
@@ -31,6 +32,8 @@ type Iteration struct {
 	Preconditioner
 
 	a          *sliced.Matrix
+	mass       []float64 // nil for the identity
+	totalMass  float64
 	x, r, w, p []float64
 	values     [block]float64 // Ritz values, in increasing order
 	live       int            // the other vectors are 0: their eigenvalues would dwarf these, or there are no more
@@ -38,10 +41,14 @@ type Iteration struct {
 	products   products
 }
 
-// New starts from seeded random vectors.
-func New(a *sliced.Matrix, m Preconditioner, seed uint64) (*Iteration, error) {
+// New starts from seeded random vectors. With a mass for each row it solves Ax = θ·mass·x,
+// and norms and means are weighted by that.
+func New(a *sliced.Matrix, mass []float64, m Preconditioner, seed uint64) (*Iteration, error) {
 	size := block * a.Nodes()
 	it := &Iteration{Preconditioner: m, a: a, x: memory.Make[float64](size), r: memory.Make[float64](size), w: memory.Make[float64](size), p: memory.Make[float64](size)}
+	if it.mass, it.totalMass = mass, float64(a.Nodes()); mass != nil {
+		it.totalMass = floats.Sum(mass)
+	}
 	parallel.Ranges(size, 64*grain, func(lo, hi int) {
 		rng := random.New(seed, "lobpcg", lo)
 		for k := lo; k < hi; k++ {
@@ -98,11 +105,28 @@ func (it *Iteration) Step() error {
 	parallel.For(chunks, func(chunk int) {
 		lo, hi := it.a.Chunk(chunk, chunks)
 		it.a.Stored().Relax(it.r, it.x, it.x, lo, hi, kernel.Coefficients{Step: -1})
-		r := it.r[block*lo : block*hi]
-		kernel.Combine(r, r, it.x[block*lo:block*hi], 1, &minusValues)
+		room := it.room()
+		for ; lo < hi; lo += grain / block {
+			r := it.r[block*lo : block*min(hi, lo+grain/block)]
+			kernel.Combine(r, r, it.weighted(room, it.x[block*lo:][:len(r)], lo), 1, &minusValues)
+		}
 	})
 	it.measure()
 	return nil
+}
+
+// room returns scratch space for weighted.
+func (it *Iteration) room() []float64 { return make([]float64, min(grain, block*len(it.mass))) }
+
+// weighted returns at most grain values, from the given row on, times the masses of their rows.
+func (it *Iteration) weighted(room, values []float64, row int) []float64 {
+	if it.mass == nil {
+		return values
+	}
+	for k, value := range values {
+		room[k] = it.mass[row+k/block] * value
+	}
+	return room[:len(values)]
 }
 
 // How far the preconditioner may underestimate a residual's energy, and how much

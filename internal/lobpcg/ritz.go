@@ -33,19 +33,21 @@ func (it *Iteration) measure() {
 	parts := make([]products, chunks)
 	parallel.For(chunks, func(chunk int) {
 		first, last := it.a.Chunk(chunk, chunks)
-		s := &parts[chunk]
+		s, room := &parts[chunk], it.room()
 		for lo := first; lo < last; lo += grain / block {
 			hi := min(last, lo+grain/block)
 			x, w, p, r := it.x[block*lo:block*hi], it.w[block*lo:block*hi], it.p[block*lo:block*hi], it.r[block*lo:block*hi]
 			kernel.Gram(&s.xr, x, r)
 			kernel.Gram(&s.wr, w, r)
 			kernel.Gram(&s.pr, p, r)
-			kernel.Gram(&s.xx, x, x)
-			kernel.Gram(&s.xw, x, w)
-			kernel.Gram(&s.xp, x, p)
-			kernel.Gram(&s.ww, w, w)
-			kernel.Gram(&s.wp, w, p)
-			kernel.Gram(&s.pp, p, p)
+			kernel.Gram(&s.xx, x, it.weighted(room, x, lo))
+			heavy := it.weighted(room, w, lo)
+			kernel.Gram(&s.xw, x, heavy)
+			kernel.Gram(&s.ww, w, heavy)
+			heavy = it.weighted(room, p, lo)
+			kernel.Gram(&s.xp, x, heavy)
+			kernel.Gram(&s.wp, w, heavy)
+			kernel.Gram(&s.pp, p, heavy)
 			it.a.Stored().Relax(it.r, it.w, it.w, lo, hi, kernel.Coefficients{Step: -1})
 			kernel.Gram(&s.waw, w, r)
 			kernel.Gram(&s.paw, p, r)
@@ -64,7 +66,7 @@ func (it *Iteration) measure() {
 
 // pencil returns SᵀAS and SᵀS for the centred basis S = [X W P], and the means of its columns.
 func (it *Iteration) pencil() (energy, mass *mat.SymDense, means []float64) {
-	s, n := &it.products, float64(it.a.Nodes())
+	s, n := &it.products, it.totalMass
 	energy, mass = mat.NewSymDense(blocks*block, nil), mat.NewSymDense(blocks*block, nil)
 	for _, own := range []*square{&s.xx, &s.ww, &s.pp} {
 		means = append(means, own[block][:]...)
