@@ -101,7 +101,7 @@ func AnalyzeMixing(ctx context.Context, network *Network, distance, decay float6
 	if network.Graph.Nodes == 1 {
 		a.Mixing.RelaxationTime = 0
 	}
-	if err := network.checkDense("each of the exact time, Kemeny's constant and the effective neighbours", 4, options); err != nil {
+	if err := network.checkDense("the exact mixing time, like Kemeny's constant and the effective neighbours,", 4, options); err != nil {
 		a.Description = a.withReasons(err)
 		return a, nil
 	}
@@ -167,6 +167,9 @@ func (a *MixingAnalysis) findTime(ctx context.Context, network *Network, p *matr
 		return nil
 	}
 	steps, err := spectral.MixingTime(ctx, p, pi, m.Distance)
+	if steps > 1e4*exactSteps && network.Spectrum.AbsGap == 0 {
+		steps = math.Inf(1) // only rounding has damped the period
+	}
 	if m.TVTime = Number(steps); steps > exactSteps && m.TVTime.Finite() {
 		a.Notes = append(a.Notes, fmt.Sprintf("rounding may have moved the exact time by about %.1g steps", max(1, steps*steps*1e-16)))
 	}

@@ -110,6 +110,17 @@ func spectrumSection(d experiment.Description) section {
 func contractionSection(d experiment.Description) section {
 	c := d.Contraction
 	s := section{title: "Contraction of the error"}
+	factor := func(n experiment.Number) cell {
+		switch {
+		case n < 1e-14:
+			return text("0")
+		case n > 1-1e-12 && n <= 1 && d.Spectrum.AbsGap > 0 && d.Spectrum.AbsGap < 1e-6:
+			return text("just below 1")
+		case n > 0.9999 && n <= 1-1e-12:
+			return text("1 - " + number(1-n, 3).text)
+		}
+		return number(n, 6)
+	}
 	if c.Period > 1 {
 		s.fields = []field{{"rounds in a period", integer(c.Period)}, {"each period", factor(c.PerPeriod)}}
 	}
@@ -119,17 +130,6 @@ func contractionSection(d experiment.Description) section {
 		field{"each message of a node", factor(c.PerMessage)},
 	)
 	return s
-}
-
-// factor shows a number that may be very close to 1.
-func factor(n experiment.Number) cell {
-	switch {
-	case n < 1e-14:
-		return text("0")
-	case n < 1 && n > 0.9999:
-		return text("1 - " + number(1-n, 3).text)
-	}
-	return number(n, 6)
 }
 
 // Analysis reports the result of experiment.Analyze.

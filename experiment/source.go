@@ -1,0 +1,74 @@
+package experiment
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/gossipcalc/gossipcalc/topologies"
+)
+
+// A source is a graph with what is known of where it came from.
+type source struct {
+	name     string
+	nodes    int64
+	directed bool
+	graph    func() (*topologies.Graph, error) // a family's is built on first use
+	spec     *topologies.Spec                  // nil unless the graph is a family's
+	notes    []string
+
+	summarized sync.Once
+	summary    GraphSummary
+}
+
+func newSource(name string, g *topologies.Graph, notes []string, options Options) *source {
+	if options.LargestComponent {
+		if largest := g.LargestStrongComponent(); largest != g {
+			_, components := g.StrongComponents()
+			notes = append(notes, fmt.Sprintf("kept the largest of %d %s: %d of %d nodes", components, componentsOf(g.Directed()), largest.Nodes(), g.Nodes()))
+			g = largest
+		}
+	}
+	return &source{name: name, nodes: int64(g.Nodes()), directed: g.Directed(), notes: notes, graph: func() (*topologies.Graph, error) { return g, nil }}
+}
+
+func componentsOf(directed bool) string {
+	if directed {
+		return "strong components"
+	}
+	return "components"
+}
+
+// build returns the graph if there is memory to work on it. The searches of its
+// summary are serial, so they start now and run beside the eigensolver.
+func (s *source) build(options Options) (*topologies.Graph, error) {
+	g, err := s.graph()
+	if err == nil {
+		err = checkMemory(s.name, float64(g.Nodes()), float64(g.Edges()), options)
+	}
+	if err == nil {
+		go s.summarize(options)
+	}
+	return g, err
+}
+
+// summarize needs a graph that has been built, or a family that knows its shape.
+func (s *source) summarize(options Options) GraphSummary {
+	s.summarized.Do(func() {
+		if s.spec != nil {
+			if shape, ok := s.spec.Shape(); ok {
+				s.summary = summarizeShape(s.name, shape)
+				return
+			}
+		}
+		g, _ := s.graph()
+		s.summary = summarizeGraph(s, g, options.Exact)
+	})
+	return s.summary
+}
+
+func (s *source) closedForm(rule weightRule) (unbuilt, bool) {
+	if s.spec == nil || rule.closedForm == nil {
+		return unbuilt{}, false
+	}
+	return rule.closedForm(s.spec)
+}
