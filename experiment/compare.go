@@ -126,12 +126,19 @@ func (c *Case) try(ctx context.Context, method Method) Outcome {
 	}
 	o = c.follow(ctx, method, plan, began)
 	// The predictor is local, so a step that it likes can fail far from the optimum.
-	if failed := o; plan.Fallback != nil && (o.Status == algorithms.Diverged || o.Status == algorithms.Floor) {
+	if failed := o; plan.Fallback != nil && o.astray() && ctx.Err() == nil {
 		o = c.follow(ctx, method, *plan.Fallback, time.Now())
 		o.Notes = append(o.Notes, fmt.Sprintf("step: this is the default, since at the tuned %s %.3g %s", failed.Parameters[0].Name, failed.Parameters[0].Value, failed.Reason))
 		o.ExceedsBound = o.ExceedsBound || failed.ExceedsBound
 	}
 	return o
+}
+
+// astray reports whether a run went nowhere near where its prediction led.
+func (o *Outcome) astray() bool {
+	const patience = 10
+	wandered := o.Status == algorithms.Stopped && Number(o.Iterations) > patience*o.Predicted
+	return wandered || o.Status == algorithms.Diverged || o.Status == algorithms.Floor
 }
 
 // follow predicts and runs a plan that was begun at the given time.

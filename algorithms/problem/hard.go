@@ -52,10 +52,14 @@ func NewHard(ctx context.Context, chain Hard, maxMemory int64) (*Problem, error)
 		}
 		data.Offsets = append(data.Offsets, len(data.Values))
 	}
-	p, err := New(ctx, data, Options{Nodes: n, Loss: Ridge, Split: Ordered, Lambda: 1, MaxMemory: maxMemory})
+	p, err := unsolved(ctx, data, Options{Nodes: n, Loss: Ridge, Split: Ordered, Lambda: 1, MaxMemory: maxMemory})
 	if err != nil {
 		return nil, err
 	}
-	p.Hard = &chain
+	p.Hard, p.Optimum = &chain, make([]float64, d)
+	for k := range p.Optimum {
+		p.Optimum[k] = math.Pow(chain.Ratio(), float64(k+1))
+	}
+	p.deriveFromOptimum()
 	return p, nil
 }

@@ -66,6 +66,23 @@ var errZeroOptimum = errors.New("the optimum is 0, where every method starts, an
 
 // New splits the data over the nodes and solves the problem. It may keep the data without copying it.
 func New(ctx context.Context, data *Data, options Options) (*Problem, error) {
+	p, err := unsolved(ctx, data, options)
+	if err != nil {
+		return nil, err
+	}
+	// The gradient at 0 is a sum of terms of this size, and no better known than their rounding.
+	terms := 0.0
+	for j, y := range p.Data.Labels {
+		terms += math.Abs(p.Loss.Slope(y, 0)) * math.Sqrt(p.SquaredNorms[j]) / float64(p.rows)
+	}
+	if err := p.findOptimum(ctx, p.Data.Features, terms); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// unsolved returns a problem with all but its optimum.
+func unsolved(ctx context.Context, data *Data, options Options) (*Problem, error) {
 	p := &Problem{Lambda: options.Lambda, nodes: max(options.Nodes, 1), rows: data.Rows()}
 	if err := options.Check(); err != nil {
 		return nil, err
@@ -91,14 +108,6 @@ func New(ctx context.Context, data *Data, options Options) (*Problem, error) {
 		return nil, err
 	}
 	p.useData()
-	// The gradient at 0 is a sum of terms of this size, and no better known than their rounding.
-	terms := 0.0
-	for j, y := range p.Data.Labels {
-		terms += math.Abs(p.Loss.Slope(y, 0)) * math.Sqrt(p.SquaredNorms[j]) / float64(p.rows)
-	}
-	if err := p.findOptimum(ctx, p.Data.Features, terms); err != nil {
-		return nil, err
-	}
 	return p, nil
 }
 
@@ -143,12 +152,17 @@ func (p *Problem) findOptimum(ctx context.Context, features int, gradientTerms f
 	case length(p.Optimum) < 1e-100:
 		return errZeroOptimum
 	}
+	p.deriveFromOptimum()
+	return nil
+}
+
+func (p *Problem) deriveFromOptimum() {
+	g, zero := p.Mean(), make([]float64, p.Features())
 	p.OptimalValue = g.Value(p.Optimum)
 	// A difference of values cancels when the optimum is tiny; strong convexity and smoothness bracket it.
 	squares := floats.Dot(p.Optimum, p.Optimum)
 	p.Drop = min(max(g.Value(zero)-p.OptimalValue, p.Global.Mu*squares/2), p.Global.L*squares/2)
 	p.deriveLazily()
-	return nil
 }
 
 func (p *Problem) deriveLazily() {

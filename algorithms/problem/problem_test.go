@@ -153,10 +153,9 @@ func TestHardInstanceHasAGeometricOptimum(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for k, got := range p.Optimum {
-				if want := math.Pow(chain.Ratio(), float64(k+1)); math.Abs(got-want) > 1e-12 {
-					t.Fatalf("%+v: coordinate %d is %g, want %g", chain, k, got, want)
-				}
+			solved, err := New(context.Background(), p.Data, Options{Nodes: nodes, Loss: Ridge, Split: Ordered, Lambda: 1})
+			if err != nil || floats.Distance(solved.Optimum, p.Optimum, math.Inf(1)) > 1e-12 {
+				t.Fatalf("%+v: Newton's method does not find the closed form (%v)", chain, err)
 			}
 			if nodes > 1 {
 				near(t, fmt.Sprintf("kappa of %+v", chain), p.Local.Kappa(), kappa, 1e-9)
@@ -212,6 +211,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"dense", Options{Loss: Ridge, Kappa: 1e6}, "no lambda gives"},
 		{"dense", Options{Lambda: math.NaN()}, "--lambda"},
 		{"dense", Options{Kappa: 1}, "--kappa"},
+		{"dens:rows=3", Options{}, "recipes are"},
 		{"dense:row=3", Options{}, "rows="},
 		{"dense:rows=0", Options{}, "whole number"},
 		{"dense:rows=1e9,features=1e9", Options{}, "memory"},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"slices"
 	"strconv"
@@ -41,6 +42,9 @@ func Open(ctx context.Context, source Source, options Options) (*Problem, error)
 		data, err = generate(recipe, arguments, options)
 	default:
 		data, err = Read(source.Name, ReadOptions{Label: source.Label, MaxMemory: options.MaxMemory})
+		if errors.Is(err, fs.ErrNotExist) && strings.Contains(arguments, "=") {
+			err = fmt.Errorf("%w; the recipes are dense, sparse and hard", err)
+		}
 	}
 	if err != nil {
 		return nil, err
