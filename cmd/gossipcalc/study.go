@@ -170,7 +170,8 @@ func studyText(value any, folder string) (text string, ok bool) {
 
 // cases combines the study with the command line, which overrides it.
 func (cmd *sweepCommand) cases(c *console, line *kong.Context) ([]experiment.SweepCase, error) {
-	flags, grids := flagsByName(newParser(&caseFlags{}).Model.Flags), []grid{nil}
+	parser := newCaseParser()
+	flags, grids := parser.flags, []grid{nil}
 	if cmd.Study != "" {
 		var err error
 		if grids, err = readStudy(cmd.Study, flags); err != nil {
@@ -205,7 +206,7 @@ func (cmd *sweepCommand) cases(c *console, line *kong.Context) ([]experiment.Swe
 	var cases []experiment.SweepCase
 	for _, g := range grids {
 		for _, settings := range g.combinations() {
-			one, err := parseCase(c, settings, flags, given)
+			one, err := parser.parse(c, settings, given)
 			if err != nil && cmd.Study != "" {
 				return nil, fmt.Errorf("%s: %v", cmd.Study, err) // a bad file, not bad usage
 			} else if err != nil {
@@ -232,24 +233,36 @@ func (g grid) combinations() []experiment.Settings {
 	return all
 }
 
-// parseCase reads settings as compare would read them, and then copies in the given flags.
-func parseCase(c *console, settings experiment.Settings, flags studyFlags, given []*kong.Flag) (experiment.SweepCase, error) {
+// A caseParser serves all cases, since to build one takes longer than a small case does.
+type caseParser struct {
+	kong   *kong.Kong
+	parsed caseFlags
+	flags  studyFlags
+}
+
+func newCaseParser() *caseParser {
+	p := &caseParser{}
+	p.kong = newParser(&p.parsed)
+	p.flags = flagsByName(p.kong.Model.Flags)
+	return p
+}
+
+// parse reads settings as compare would read them, and then copies in the given flags.
+func (p *caseParser) parse(c *console, settings experiment.Settings, given []*kong.Flag) (experiment.SweepCase, error) {
 	var args []string
-	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		if flags[name] != nil {
-			args = append(args, "--"+name+"="+settings[name])
+	for _, flag := range p.kong.Model.Flags {
+		flag.Set = false // Parse resets the value, but not this
+		if value, ok := settings[flag.Name]; ok {
+			args = append(args, "--"+flag.Name+"="+value)
 		}
 	}
-	var parsed caseFlags
-	parser := newParser(&parsed)
-	if _, err := parser.Parse(args); err != nil {
+	if _, err := p.kong.Parse(args); err != nil {
 		return experiment.SweepCase{}, err
 	}
-	own := flagsByName(parser.Model.Flags)
 	for _, flag := range given {
-		own[flag.Name].Target.Set(flag.Target)
+		p.flags[flag.Name].Target.Set(flag.Target)
 	}
-	options, err := parsed.options(c)
+	options, err := p.parsed.options(c)
 	if err != nil && (errors.As(err, &usageError{}) || options.CheckCompare() == nil) {
 		return experiment.SweepCase{}, err // Sweep records what CheckCompare finds
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +54,9 @@ A study:
 	methods = ["msda", "extra"]`
 }
 
+// Under a lower limit than this, the collector would run all the time.
+const leastCollectorLimit = 128 << 20
+
 func (cmd *sweepCommand) Run(c *console, line *kong.Context) error {
 	if len(cmd.Graphs) > 0 && len(cmd.Matrix) > 0 {
 		return usagef("give graphs or --matrix, not both")
@@ -61,9 +65,9 @@ func (cmd *sweepCommand) Run(c *console, line *kong.Context) error {
 	if err != nil {
 		return err
 	}
-	inputs := []string{cmd.Study}
+	inputs, memory := []string{cmd.Study}, int64(leastCollectorLimit)
 	for _, one := range cases {
-		inputs = append(inputs, one.Inputs()...)
+		inputs, memory = append(inputs, one.Inputs()...), max(memory, one.Options.MaxMemory)
 	}
 	slices.Sort(inputs)
 	inputs = slices.Compact(inputs)
@@ -76,6 +80,8 @@ func (cmd *sweepCommand) Run(c *console, line *kong.Context) error {
 			c.progress.update(fmt.Sprintf("%d of %d cases", finished, total), float64(finished)/float64(total))
 		}
 	}
+	// The garbage of finished cases would otherwise pile up to as much again.
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(min(memory, debug.SetMemoryLimit(-1))))
 	scaling, err := experiment.Sweep(c.ctx, cases, options)
 	if scaling == nil {
 		return err

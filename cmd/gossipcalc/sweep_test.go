@@ -53,7 +53,12 @@ seed = [1, 2]
 graph = "ring:4"
 methods = "agd"
 data = ["dense:rows=10,features=2", "dense:rows=40,features=2"]
-kappa = [10, 100, 1e3]`)
+kappa = [10, 100, 1e3]
+[[group]]
+graph = "ring:5"
+methods = "agd"
+data = "dense:rows=10,features=3"
+lambda = 0.5`)
 	var got []string
 	for _, f := range decoded[sweepReport](t, "sweep --study study.toml").Fits {
 		if got = append(got, fmt.Sprint(f.Against, " ", f.Family, " ", len(f.Points))); f.Against == "kappa" && math.Abs(f.Order-0.5) > 0.1 {
@@ -170,7 +175,7 @@ func TestVersion1ResultsOpenWhole(t *testing.T) {
 
 // A flag that is added to compare is tried here, with no change to the test.
 func TestEveryFlagWorksInAStudyAndIsStoredUnderItsName(t *testing.T) {
-	for name, flag := range flagsByName(newParser(&caseFlags{}).Model.Flags) {
+	for name, flag := range newCaseParser().flags {
 		stored := false
 		for _, value := range []string{"true", "0.001", "3", `"gossip"`, `"1m0s"`, `"ridge"`, `"ordered"`} {
 			for _, context := range []string{"", "data = 'dense:rows=2,features=1'\n"} {

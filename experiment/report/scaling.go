@@ -158,7 +158,7 @@ func fitSection(s *experiment.Scaling) section {
 			}
 		}
 	}
-	if some(func(f fit) bool { return f.Exponent.Finite() }) {
+	if some(func(f fit) bool { return f.Error.Finite() }) {
 		fits.notes = append(fits.notes, "± spans 95% confidence, from the scatter about the line; it takes three points, and says nothing of other sizes")
 	}
 	if some(func(f fit) bool { return f.LeftOut > 0 && f.Exponent.Finite() }) {
