@@ -24,22 +24,34 @@ const (
 	keptVectors       = 14
 )
 
-// secondModulus returns 1 − |λ₂|. An eigenvalue of a matrix that is far from
-// normal can be much less accurate than its residual, so it is found from both
-// the matrix and its transpose, and their disagreement enters the error.
+// secondModulus returns 1 − |λ₂|. An eigenvalue of a matrix that is far from normal, as
+// on a de Bruijn graph, can be much less accurate than its residual. So it is found again from
+// the transpose with slightly scaled rows, and how far that moves it tells its condition.
 func secondModulus(ctx context.Context, p, transpose *matrix.General, options Options) (Estimate, Route, error) {
-	both := func(solve func(*matrix.General) (Estimate, error)) (Estimate, error) {
+	const nudge, wellConditioned = 1e-9, 1e3
+	scales := randomVector(p.Nodes(), options.Seed+1)
+	for k := range scales {
+		scales[k] = 1 + nudge*scales[k]
+	}
+	both := func(solve func(p *matrix.General, scales []float64) (Estimate, error)) (Estimate, error) {
 		var gaps [2]Estimate
 		var errs [2]error
-		parallel.For(2, func(k int) { gaps[k], errs[k] = solve([]*matrix.General{p, transpose}[k]) })
-		gap := Estimate{gaps[0].Value, max(gaps[0].Error, gaps[1].Error) + 4*math.Abs(gaps[0].Value-gaps[1].Value)}
+		parallel.For(2, func(k int) { gaps[k], errs[k] = solve([]*matrix.General{p, transpose}[k], [][]float64{nil, scales}[k]) })
+		gap, moved := gaps[0], math.Abs(gaps[0].Value-gaps[1].Value)
+		if moved <= wellConditioned*nudge {
+			gap.Error += min(4*moved, gap.Error*10*moved/nudge)
+		} else {
+			gap.Error += 4 * moved
+		}
 		if err := cmp.Or(errs[0], errs[1]); err != nil || gap.Error <= max(0.1*math.Abs(gap.Value), 1e-12) {
 			return gap, err
 		}
 		return gap, fmt.Errorf("%w: the matrix is so far from normal that rounding decides its eigenvalues", ErrNotConverged)
 	}
 	if p.Nodes() > denseModulusNodes {
-		gap, err := both(func(p *matrix.General) (Estimate, error) { return arnoldiGap(ctx, p, options) })
+		gap, err := both(func(p *matrix.General, scales []float64) (Estimate, error) {
+			return arnoldiGap(ctx, p, scales, options)
+		})
 		if !errors.Is(err, ErrNotConverged) || p.Nodes() > lastResortNodes {
 			return gap, Arnoldi, err
 		}
@@ -61,9 +73,14 @@ func denseOf(p *matrix.General) dense.Matrix {
 }
 
 // ComplexEigenvalues returns all eigenvalues of a matrix by falling modulus, but with 1 first. It takes O(n³) time.
+// Where the matrix is far from normal, rounding can move them a long way.
 func ComplexEigenvalues(p *matrix.General) ([]complex128, error) {
+	return complexEigenvalues(denseOf(p))
+}
+
+func complexEigenvalues(m dense.Matrix) ([]complex128, error) {
 	var eigen mat.Eigen
-	if !eigen.Factorize(mat.NewDense(p.Nodes(), p.Nodes(), denseOf(p).Data), mat.EigenNone) {
+	if !eigen.Factorize(mat.NewDense(m.Rows, m.Cols, m.Data), mat.EigenNone) {
 		return nil, ErrNotConverged
 	}
 	values := eigen.Values(nil)
@@ -75,8 +92,12 @@ func ComplexEigenvalues(p *matrix.General) ([]complex128, error) {
 
 func byFallingModulus(a, b complex128) int { return cmp.Compare(cmplx.Abs(b), cmplx.Abs(a)) }
 
-func denseModulusGap(p *matrix.General) (Estimate, error) {
-	values, err := ComplexEigenvalues(p)
+func denseModulusGap(p *matrix.General, scales []float64) (Estimate, error) {
+	m := denseOf(p)
+	for row, scale := range scales {
+		floats.Scale(scale, m.Row(row))
+	}
+	values, err := complexEigenvalues(m)
 	if err != nil {
 		return Estimate{}, err
 	}
@@ -86,6 +107,7 @@ func denseModulusGap(p *matrix.General) (Estimate, error) {
 // An arnoldi process runs on a power of the matrix, off the constants. The power
 // spreads out moduli that crowd together, and spares most of the orthogonalisation.
 type arnoldi struct {
+	scales      []float64 // of the rows, or nil
 	p           *matrix.General
 	power       int
 	centreEvery int          // products, before the rounding along the constants can show
@@ -94,9 +116,9 @@ type arnoldi struct {
 	scratch     []float64
 }
 
-func arnoldiGap(ctx context.Context, p *matrix.General, options Options) (Estimate, error) {
+func arnoldiGap(ctx context.Context, p *matrix.General, scales []float64, options Options) (Estimate, error) {
 	n := p.Nodes()
-	a := &arnoldi{p: p, power: 16, centreEvery: 1, basis: dense.New(basisSize+1, n), h: mat.NewDense(basisSize+1, basisSize, nil), scratch: make([]float64, n)}
+	a := &arnoldi{p: p, scales: scales, power: 16, centreEvery: 1, basis: dense.New(basisSize+1, n), h: mat.NewDense(basisSize+1, basisSize, nil), scratch: make([]float64, n)}
 	start, shrink := a.basis.Row(0), 0.0
 	copy(start, randomVector(n, options.Seed))
 	for range 3 {
@@ -151,7 +173,9 @@ func (a *arnoldi) apply(dst, v []float64) float64 {
 	from, to := dst, a.scratch
 	copy(from, v)
 	for k := range a.power {
-		a.p.Multiply(to, from)
+		if a.p.Multiply(to, from); a.scales != nil {
+			floats.Mul(to, a.scales)
+		}
 		if from, to = to, from; (k+1)%a.centreEvery == 0 {
 			matrix.Center(from, mean[:])
 		}

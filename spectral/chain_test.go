@@ -5,12 +5,14 @@ import (
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/gossipcalc/gossipcalc/internal/awkward"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"github.com/gossipcalc/gossipcalc/spectral"
 	"github.com/gossipcalc/gossipcalc/topologies"
+	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
@@ -149,7 +151,7 @@ func TestWholeSpectrumAgainstGonum(t *testing.T) {
 		var eigen mat.EigenSym
 		eigen.Factorize(w.Dense(), false)
 		got := must(spectral.Eigenvalues(t.Context(), w.General()))
-		if floats.Reverse(got); !(floats.Distance(got, eigen.RawValues(), math.Inf(1)) <= 2e-14) {
+		if slices.Reverse(got); !(floats.Distance(got, eigen.RawValues(), math.Inf(1)) <= 2e-14) {
 			t.Errorf("%s: the eigenvalues are off by %g", spec, floats.Distance(got, eigen.RawValues(), math.Inf(1)))
 		}
 	}
@@ -166,5 +168,22 @@ func BenchmarkMixingTime(b *testing.B) {
 	p := weighted("grid:44x44", matrix.Metropolis).General()
 	for b.Loop() {
 		must(spectral.MixingTime(b.Context(), p, p.Balance(), 0.25))
+	}
+}
+
+// All other eigenvalues of a lazy de Bruijn graph are 1/2, in Jordan blocks that rounding breaks up.
+func TestDefectiveEigenvaluesAreCoveredOrLeftOut(t *testing.T) {
+	for _, n := range []int{4, 8, 16, 64, 128, 2048} {
+		entries := sparse.NewCOO(n, n, nil, nil, nil)
+		for node := range n {
+			entries.Set(node, node, 0.5)
+			entries.Set(node, 2*node%n, 0.25)
+			entries.Set(node, (2*node+1)%n, 0.25)
+		}
+		given := must(matrix.Accept(entries))
+		chain := must(spectral.OfChain(t.Context(), given.General, given.Graph, spectral.Options{}))
+		if math.Abs(chain.AbsGap.Value-0.5) > chain.AbsGap.Error || !chain.AbsGap.Known() && (n <= 16 || len(chain.Notes) == 0) {
+			t.Errorf("%d nodes: the gap is %v %v, want 0.5", n, chain.AbsGap, chain.Notes)
+		}
 	}
 }

@@ -201,7 +201,11 @@ func eigenvalueSection(e *experiment.Eigenvalues) section {
 		}
 		t.rows = append(t.rows, row)
 	}
-	return section{title: "Eigenvalues", table: t}
+	s := section{title: "Eigenvalues", table: t}
+	if e.Imaginary != nil {
+		s.notes = []string{"rounding can move a repeated eigenvalue of a directed network by far more than its last digit"}
+	}
+	return s
 }
 
 // MixingAnalysis reports the result of experiment.AnalyzeMixing.
