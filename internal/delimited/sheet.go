@@ -59,6 +59,10 @@ func Open(text []byte) (*Sheet, error) {
 		sheet, err := Split(text, separator)
 		if err != nil {
 			firstErr = err
+		} else if sheet.Width == 1 && !slices.ContainsFunc(sheet.body(), func(row Row) bool {
+			return !row.Numeric() || !bytes.HasSuffix(text[row.Start:row.End], []byte{separator, '\n'})
+		}) {
+			return sheet, nil // one column of numbers, with a separator after each
 		} else if sheet.Width > 1 && (best == nil || sheet.beats(best)) {
 			best = sheet
 		}

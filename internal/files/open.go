@@ -113,6 +113,8 @@ func (f *File) Text() ([]byte, error) {
 	switch {
 	case len(text) == 0:
 		return nil, errors.New("the file is empty")
+	case bytes.HasPrefix(text, []byte("PK\x03\x04")):
+		return nil, errors.New("this is a zip archive, such as .npz or .xlsx; save the table as .npy or .csv")
 	case bytes.IndexByte(text, 0) >= 0:
 		return nil, errors.New("this is not a text file: it holds zero bytes (export spreadsheets as CSV, and save text as UTF-8)")
 	}

@@ -43,6 +43,9 @@ func findLayout(sheet *delimited.Sheet, options Options) (*layout, error) {
 	} else if len(l.Legend) == l.Width && options.Header == HeaderAuto && (l.Separator != delimited.Blank || l.Width == 1) {
 		l.header = l.Legend
 	}
+	if l.header == nil && l.Width > 1 && len(l.rows) > 3 && !options.Square && delimited.Counts(l.rows) {
+		return nil, errors.New("the first column counts the rows; add a first row of names, in which id leaves that column out and a name such as x keeps it")
+	}
 	if l.Width > 1 {
 		l.indexed = l.header != nil && delimited.IsIndex(l.header[0], l.rows) || options.Square && l.namesRows()
 	}
@@ -70,7 +73,7 @@ func joinDecimalCommas(sheet *delimited.Sheet, options Options) (*delimited.Shee
 	case certain || named && options.Header == HeaderPresent:
 		return delimited.Split(sheet.Text, ';')
 	case named && options.Header == HeaderAuto:
-		return nil, errors.New("this is either one named column with decimal commas (say --header) or two columns under a title (say --no-header)")
+		return nil, errors.New("this is either one named column with decimal commas or two columns under a title; save it with decimal points, or name both columns")
 	}
 	return sheet, nil
 }
@@ -111,7 +114,8 @@ func (l *layout) startsWithHeader(options Options) (bool, error) {
 	}
 	// Nodes may be numbered, but a fraction in the first row shows it to be data with a bad cell.
 	labels := options.Square && !first.Any(func(cell []byte) bool { return delimited.IsNumber(cell) && bytes.ContainsAny(cell, ".,") })
-	if len(first.Cells[0]) == 0 && len(first.Cells) > 1 && (labels || delimited.NumbersColumns(first.Cells[1:])) || l.lacksIndexName(first, below) {
+	quoted := options.Square && bytes.HasPrefix(l.Text[first.Start:], []byte{l.Separator, '"'}) && l.Text[below[0].Start] == '"' && l.Text[below[0].End-2] != '"'
+	if len(first.Cells[0]) == 0 && len(first.Cells) > 1 && (labels || quoted || options.Square && first.Any(delimited.IsWord) || delimited.NumbersColumns(first.Cells[1:])) || l.lacksIndexName(first, below) {
 		return true, nil
 	}
 	words, numbers := 0, 0
@@ -130,7 +134,11 @@ func (l *layout) startsWithHeader(options Options) (bool, error) {
 		if delimited.NumbersColumns(slices.DeleteFunc(slices.Clone(first.Cells), func(cell []byte) bool { return !delimited.IsNumber(cell) })) && numbers > 1 {
 			return true, nil
 		}
-		return false, scan.Errorf(l.Text, first.Start, "the first row mixes text and numbers; if it names the columns, say --header")
+		cure := "start every name with a letter"
+		if options.Square {
+			cure = "say --header"
+		}
+		return false, scan.Errorf(l.Text, first.Start, "the first row mixes text and numbers; if it names the columns, %s", cure)
 	case options.Square && delimited.IsWord(first.Cells[0]) && len(first.Cells) > 1 && bytes.Equal(first.Cells[1], below[0].Cells[0]):
 		return true, nil
 	case labels && distinctIDs(first.Cells) && (l.Width > 2 || bytes.ContainsAny(below[0].Cells[0], ".,")):
@@ -170,8 +178,8 @@ func (l *layout) numberedHeader(options Options) (bool, error) {
 			return true, nil
 		}
 	}
-	if l.Width > 3 {
-		return false, scan.Errorf(l.Text, l.rows[0].Start, "the first row, 0 to %d, could be data or column numbers; say --header or --no-header", l.Width-1)
+	if l.Width > 2 {
+		return false, scan.Errorf(l.Text, l.rows[0].Start, "the first row, 0 to %d, could be data or column numbers; put names in its place or, if it is data, above it", l.Width-1)
 	}
 	return false, nil
 }

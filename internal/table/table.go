@@ -2,7 +2,6 @@
 package table
 
 import (
-	"bytes"
 	"errors"
 
 	"github.com/gossipcalc/gossipcalc/internal/delimited"
@@ -68,11 +67,8 @@ func ReadWith(path string, options Options) (*Table, error) {
 
 // Decode is ReadWith for an open file. Its errors do not name the file.
 func Decode(file *files.File, options Options) (*Table, error) {
-	switch {
-	case npy.Is(file.Data) || file.Extension() == ".npy":
+	if npy.Is(file.Data) || file.Extension() == ".npy" {
 		return decodeArray(file.Data, options.MaxMemory)
-	case bytes.HasPrefix(file.Data, []byte("PK\x03\x04")):
-		return nil, errors.New("this is a zip archive, such as .npz or .xlsx; save the table as .npy or .csv")
 	}
 	text, err := file.Text()
 	if err != nil {

@@ -88,7 +88,7 @@ func (d *draft) findColumns(sheet *delimited.Sheet) (*columns, error) {
 	}
 	if from, to := endColumns(c.header); from >= 0 && (max(from, to) < c.Width && c.Separator != delimited.Blank || len(c.header) <= c.Width) {
 		c.from, c.to = from, to
-	} else if c.header != nil && c.Width > 2 && delimited.IsIndex(c.header[0], c.rows) {
+	} else if c.header != nil && c.Width > 2 && (delimited.IsIndex(c.header[0], c.rows) || namedWeight(c.header) == 0) {
 		c.from, c.to = 1, 2
 	}
 	return c, nil

@@ -101,10 +101,12 @@ func (d *draft) takeSheet(sheet *delimited.Sheet) error {
 	if err != nil {
 		return err
 	}
-	if d.checkAnnounced(c); d.options.Header != HeaderAuto || c.header != nil {
-		return nil
+	if d.checkAnnounced(c); d.options.Header == HeaderAuto && c.header == nil {
+		if err := d.checkFirstRow(c); err != nil {
+			return err
+		}
 	}
-	return d.checkFirstRow(c)
+	return d.checkThirdColumn(c)
 }
 
 func endsWithDictionary(cells [][]byte) bool {

@@ -83,10 +83,7 @@ func (d *draft) checkFirstRow(c *columns) error {
 	if listed == float64(len(d.Ends)/2-1) && listed > 2 && nodes >= float64(d.Nodes-2) && slices.Max(d.Ends[2:]) <= d.Ends[0] {
 		return c.ambiguous(c.rows[0], "it also fits as the numbers of nodes and edges")
 	}
-	if c.Separator == ',' && delimited.NumbersColumns(first) {
-		d.note("took the first row, %s, as an edge (say --header if these are pandas's column numbers)", bytes.Join(first, []byte{','}))
-	}
-	return nil
+	return d.checkColumnNumbers(c)
 }
 
 // checkAnnounced compares the rows with the count in a SNAP comment. People cut such files on purpose, so it only says so.

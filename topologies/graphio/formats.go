@@ -118,6 +118,7 @@ func refuseForeign(extension string, text []byte) error {
 		{"JSON", ".json", `{"`},
 		{"DIMACS", ".col .gr .clq .dimacs", "p edge "},
 		{"an adjacency list", ".adjlist .adj", ""},
+		{"Cytoscape's SIF", ".sif", ""},
 		{"GEXF", ".gexf", ""},
 	} {
 		if slices.Contains(strings.Fields(foreign.extensions), extension) || foreign.start != "" && strings.HasPrefix(first, foreign.start) {

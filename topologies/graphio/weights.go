@@ -12,12 +12,9 @@ import (
 // weightColumn returns the column of the weights, or -1. Among several with
 // other names there is no telling, which the second result reports.
 func (c *columns) weightColumn() (column int, several bool) {
-	for _, usual := range []string{"weight", "weights", "w", "wt", "value"} {
-		if column := slices.IndexFunc(c.header, func(name []byte) bool { return strings.EqualFold(string(name), usual) }); column >= 0 {
-			return column, false
-		}
+	if column = namedWeight(c.header); column >= 0 {
+		return column, false
 	}
-	column = -1
 	for _, row := range c.rows {
 		for k := max(c.from, c.to) + 1; k < len(row.Cells); k++ {
 			if _, found := dictionaryWeight(row.Cells[k]); !found && !delimited.IsNumber(row.Cells[k]) || k == column {
@@ -30,6 +27,16 @@ func (c *columns) weightColumn() (column int, several bool) {
 		}
 	}
 	return column, false
+}
+
+// namedWeight returns the column with a usual name for weights, or -1.
+func namedWeight(header [][]byte) int {
+	for _, usual := range []string{"weight", "weights", "w", "wt", "value"} {
+		if column := slices.IndexFunc(header, func(name []byte) bool { return strings.EqualFold(string(name), usual) }); column >= 0 {
+			return column
+		}
+	}
+	return -1
 }
 
 // dictionaryWeight finds the weight in what NetworkX writes after an edge: {'weight': 4}.
