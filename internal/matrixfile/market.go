@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/scan"
 )
 
@@ -196,14 +197,27 @@ func (m *market) locate(e *Entries) {
 
 func writeMarket(w io.Writer, m *Matrix) error {
 	_, err := fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate real general\n%d %d %d\n", m.Size, m.Size, m.Offsets[m.Size])
-	var line []byte
-	m.Each(func(row, column int32, value float64) {
-		if err == nil {
-			line = append(strconv.AppendInt(line[:0], int64(row)+1, 10), ' ')
-			line = append(strconv.AppendInt(line, int64(column)+1, 10), ' ')
-			line = append(strconv.AppendFloat(line, value, 'g', -1, 64), '\n')
-			_, err = w.Write(line)
+	// Printing the values is the slow part, so batches of rows share it among the cores.
+	const batch, chunk = 1 << 14, 1 << 9
+	texts := make([][]byte, batch/chunk)
+	for start := 0; start < m.Size && err == nil; start += batch {
+		parallel.For(len(texts), func(k int) {
+			texts[k] = m.appendEntries(texts[k][:0], start+k*chunk, min(start+(k+1)*chunk, m.Size))
+		})
+		for k := 0; k < len(texts) && err == nil; k++ {
+			_, err = w.Write(texts[k])
 		}
-	})
+	}
 	return err
+}
+
+func (m *Matrix) appendEntries(text []byte, firstRow, endRow int) []byte {
+	for row := firstRow; row < endRow; row++ {
+		for k := m.Offsets[row]; k < m.Offsets[row+1]; k++ {
+			text = append(strconv.AppendInt(text, int64(row)+1, 10), ' ')
+			text = append(strconv.AppendInt(text, int64(m.Columns[k])+1, 10), ' ')
+			text = append(strconv.AppendFloat(text, m.Values[k], 'g', -1, 64), '\n')
+		}
+	}
+	return text
 }

@@ -59,6 +59,9 @@ func ReadWith(path string, header table.Header, maxMemory int64) (*Matrix, error
 	if err != nil {
 		return nil, file.Wrap(err)
 	}
+	if listed := len(entries.Pairs) / 2; entries.Size > 2*listed+maxEmptyRowsOfW {
+		return nil, file.Wrap(fmt.Errorf("the matrix has %d rows, but entries in at most %d of them", entries.Size, 2*listed))
+	}
 	m, err := entries.Matrix()
 	return m, file.Wrap(err)
 }
@@ -90,6 +93,8 @@ const (
 	maxEntries = 1<<30 - 1
 	// A size that the entries do not bear out costs memory that the file's length does not bound.
 	maxEmptyRows = 10_000_000
+	// Up to here, the caller can afford to say which rows of W are wrong.
+	maxEmptyRowsOfW = 100_000
 )
 
 // CheckSize refuses a declared shape before anything is allocated for it.
@@ -102,7 +107,7 @@ func CheckSize(rows, columns, entries int, maxMemory int64) error {
 	case entries > maxEntries || rows > maxEntries:
 		return fmt.Errorf("the matrix has %d rows and %d entries, above the limit of %d", rows, entries, maxEntries)
 	case rows > 2*entries+maxEmptyRows:
-		return fmt.Errorf("the matrix claims %d rows for %d entries; at most %d rows may be empty", rows, entries, maxEmptyRows)
+		return fmt.Errorf("the matrix claims %d rows for %s; at most %d rows may be empty", rows, scan.Count(entries, "stored value"), maxEmptyRows)
 	}
 	return memory.Check(maxMemory, "the matrix", 24*float64(rows)+64*float64(entries))
 }
@@ -167,7 +172,13 @@ func matchNames(t *table.Table) (names []string, places []int32, err error) {
 
 // Matrix sorts the entries in linear time, adds up repeats as SciPy does, and drops zeros.
 func (e *Entries) Matrix() (*Matrix, error) {
-	m := e.byColumn().transposed()
+	m := e.byRow()
+	for row := range m.Size {
+		if !slices.IsSorted(m.Columns[m.Offsets[row]:m.Offsets[row+1]]) {
+			m = m.transposed().transposed()
+			break
+		}
+	}
 	m.Names, m.Notes, m.Precision = e.Names, e.Notes, e.Precision
 	kept, repeats := int32(0), 0
 	for row := range m.Size {
@@ -194,16 +205,16 @@ func (e *Entries) Matrix() (*Matrix, error) {
 
 type visitor func(row, column int32, value float64)
 
-// byColumn returns the transpose, with rows that are not sorted.
-func (e *Entries) byColumn() *Matrix {
+// byRow keeps the order of the file within each row.
+func (e *Entries) byRow() *Matrix {
 	return group(e.Size, func(visit visitor) {
 		for k := range len(e.Pairs) / 2 {
 			row, column, value := e.Pairs[2*k], e.Pairs[2*k+1], 1.0
 			if e.Values != nil {
 				value = e.Values[k]
 			}
-			if visit(column, row, value); e.Mirror != 0 && row != column {
-				visit(row, column, e.Mirror*value)
+			if visit(row, column, value); e.Mirror != 0 && row != column {
+				visit(column, row, e.Mirror*value)
 			}
 		}
 	})

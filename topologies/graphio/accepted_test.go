@@ -29,6 +29,8 @@ var accepted = []sample{
 	{"huge gaps.txt", "2000000000 7\n7 -3\n", plain, "-3 7 2000000000 | -3-7 7-2000000000"},
 	{"beyond 2^53.txt", "9007199254740993 9007199254740992\n9007199254740992 99999999999999999999\n", plain,
 		"9007199254740992 9007199254740993 99999999999999999999 | 9007199254740992-9007199254740993 9007199254740992-99999999999999999999"},
+	{"long names.csv", "from,to\nthe twenty-three letters1,the twenty-three letters2\nthe twenty-three letters2,a\n", plain,
+		"the twenty-three letters1 the twenty-three letters2 a | the twenty-three letters1-the twenty-three letters2 the twenty-three letters2-a"},
 	{"zeros.txt", "002 010\n2 001\n", plain, "001 002 010 | 001-002 002-010"},
 	{"numpy.txt", "1.000000000000000000e+00 2.000000000000000000e+00\n2.000000000000000000e+00 3.000000000000000000e+00\n", plain, numbered},
 	{"R.txt", "1e+05 2\n100000 3\n", plain, "2 3 100000 | 2-100000 3-100000"},

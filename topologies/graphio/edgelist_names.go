@@ -16,45 +16,45 @@ import (
 // takeNames reads a sheet whose ids are any text. Since any text will do, it
 // looks hard for signs that the text is not what the user meant.
 func (d *draft) takeNames(s *edgeSheet) error {
-	if err := memory.Check(d.options.MaxMemory, "the graph", 2*float64(len(s.Text))+100*float64(s.lines)); err != nil {
+	needed := 2*float64(len(s.Text)) + 64*float64(s.lines)
+	if err := memory.Check(d.options.MaxMemory, "the graph", needed); err != nil {
 		return err
 	}
+	if s.weight >= 0 {
+		d.Weights = memory.Make[float64](s.lines)
+	}
+	blocks, marks := make([]namedRows, len(s.blocks)), make([]delimited.Numbers, len(s.blocks))
+	counts, err := scan.Parse(s.blocks, func(k int, block scan.Block) (_ int, err error) {
+		blocks[k], err = d.scanNames(s, block, &marks[k])
+		return len(blocks[k].starts), err
+	})
+	if err != nil {
+		return err
+	}
+	d.Ends, d.Weights = memory.Make[int32](2 * s.lines)[:0], scan.Pack(d.Weights, 1, s.blocks, counts)
 	var nodes roster
-	var numbers delimited.Numbers
 	var firstSeen []int // the offset of the row that brought each node
-	d.Ends = memory.Make[int32](2 * s.lines)[:0]
-	rows, marked := s.Scan(s.rows[0].Start, len(s.Text)), -1
-	for rows.Next() {
-		if s.header != nil && slices.EqualFunc(rows.Cells, s.header, bytes.Equal) {
-			continue // files that were joined repeat their header
-		}
-		from, to, err := s.ends(rows)
-		if err != nil {
-			return err
-		}
-		if !d.insists() && s.looksSplit(rows.Cells) {
-			return scan.Errorf(s.Text, rows.Start, "the row has %d cells, so a name may have been split; put names in double quotes or, to ignore the extra cells, say --input-format edgelist", len(rows.Cells))
-		}
-		weight := 1.0
-		if s.weight >= 0 {
-			if weight, err = s.parseWeight(rows, &numbers); err != nil {
-				return err
+	marked, commented := -1, s.Legend != nil
+	for _, block := range blocks {
+		for k, end := range block.ends {
+			if k%256 == 0 {
+				if err := memory.Check(d.options.MaxMemory, "the graph", needed+rosterBytes*float64(len(nodes.names))); err != nil {
+					return err
+				}
+				nodes.warm(block.ends[k:min(k+256, len(block.ends))])
+			}
+			node := nodes.hashedNode(block.names[:end.length], end.hash)
+			block.names = block.names[end.length:]
+			if d.Ends = append(d.Ends, node); int(node) == len(firstSeen) {
+				firstSeen = append(firstSeen, block.starts[k/2])
 			}
 		}
-		d.add(nodes.node(from), nodes.node(to), weight)
-		for len(firstSeen) < len(nodes.names) {
-			firstSeen = append(firstSeen, rows.Start)
-		}
-		if (to[0] == '#' || to[0] == '%') && bytes.IndexByte(s.Text[rows.Start:rows.End], '"') < 0 {
-			marked = rows.Start
-		}
+		marked, commented = max(marked, block.marked), commented || block.commented
 	}
-	if rows.Err != nil {
-		return rows.Err
-	} else if len(d.Ends) == 0 {
+	if len(d.Ends) == 0 {
 		return errNoEdges
 	}
-	if marked >= 0 && (rows.Comment != nil || s.Legend != nil) {
+	if marked >= 0 && commented {
 		return scan.Errorf(s.Text, marked, "a name starts with # or %%, as comments do, so lines may have been lost; put names in double quotes")
 	}
 	if s.guessed && (nodes.has(s.header[s.from]) || nodes.has(s.header[s.to])) {
@@ -65,7 +65,45 @@ func (d *draft) takeNames(s *edgeSheet) error {
 		return err
 	}
 	d.nameNodes(names)
-	return s.CheckMarks(numbers)
+	return s.CheckMarks(marks...)
+}
+
+// namedRows are the edges of a block, before their nodes have numbers.
+type namedRows struct {
+	names     []byte // of both ends of each edge, one after another
+	ends      []mention
+	starts    []int // the offset of each edge's row
+	marked    int   // that of the last row with a name that starts as a comment does, or -1
+	commented bool
+}
+
+func (d *draft) scanNames(s *edgeSheet, block scan.Block, marks *delimited.Numbers) (namedRows, error) {
+	b := namedRows{names: make([]byte, 0, block.End-block.Start), ends: make([]mention, 0, 2*block.Lines), starts: make([]int, 0, block.Lines), marked: -1}
+	rows, insists := s.Scan(block.Start, block.End), d.insists()
+	for rows.Next() {
+		if s.header != nil && slices.EqualFunc(rows.Cells, s.header, bytes.Equal) {
+			continue // files that were joined repeat their header
+		}
+		from, to, err := s.ends(rows)
+		if err != nil {
+			return b, err
+		}
+		if !insists && s.looksSplit(rows.Cells) {
+			return b, scan.Errorf(s.Text, rows.Start, "the row has %d cells, so a name may have been split; put names in double quotes or, to ignore the extra cells, say --input-format edgelist", len(rows.Cells))
+		}
+		if s.weight >= 0 {
+			if d.Weights[block.Before+len(b.starts)], err = s.parseWeight(rows, marks); err != nil {
+				return b, err
+			}
+		}
+		b.names, b.starts = append(append(b.names, from...), to...), append(b.starts, rows.Start)
+		b.ends = append(b.ends, mention{hashName(from), uint32(len(from))}, mention{hashName(to), uint32(len(to))})
+		if (to[0] == '#' || to[0] == '%') && bytes.IndexByte(s.Text[rows.Start:rows.End], '"') < 0 {
+			b.marked = rows.Start
+		}
+	}
+	b.commented = rows.Comment != nil
+	return b, rows.Err
 }
 
 // looksSplit reports whether a row has more cells than it should, as when a name holds the separator.
@@ -87,6 +125,9 @@ func (s *edgeSheet) looksSplit(cells [][]byte) bool {
 
 // mergeSpellings makes one node of 7, 07 and 7.0 if all ids are integers, and refuses stray text among them.
 func (d *draft) mergeSpellings(s *edgeSheet, names []string, firstSeen []int) ([]string, error) {
+	if !slices.ContainsFunc(names, func(name string) bool { value, _ := plainInteger(name); return value != name }) {
+		return names, nil
+	}
 	var values roster
 	var kept []string
 	var others []int32

@@ -36,6 +36,22 @@ func TestManyBlocks(t *testing.T) {
 	}
 }
 
+func TestWeightsFollowNamesAcrossBlocks(t *testing.T) {
+	var text strings.Builder
+	for k := range 9000 {
+		fmt.Fprintf(&text, "n%d n%d %[2]d\n%s", k, k+1, strings.Repeat("\n", k%3))
+	}
+	result, err := sample{name: "g.edges", text: text.String(), options: weighted}.read()
+	if err != nil || result.Graph.Edges() != 9000 {
+		t.Fatalf("got %+v, %v; want a path of 9000 edges", result, err)
+	}
+	for edge := range result.Graph.All() {
+		if name := result.Graph.Name(edge.To); edge.To != edge.From+1 || edge.Weight != float64(edge.To) || name != fmt.Sprint("n", edge.To) {
+			t.Fatalf("got %+v, which ends at %s", edge, name)
+		}
+	}
+}
+
 func TestFirstFaultIsReported(t *testing.T) {
 	good := strings.Repeat("10 20\n", 20000)
 	if _, err := (sample{name: "g", text: good + "7\n" + good + "8\n"}).read(); err == nil || !strings.Contains(err.Error(), "line 20001:") {

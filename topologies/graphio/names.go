@@ -9,30 +9,6 @@ import (
 	"github.com/gossipcalc/gossipcalc/internal/scan"
 )
 
-// A roster numbers names by their first appearance.
-type roster struct {
-	names []string
-	nodes map[string]int32
-}
-
-func (r *roster) node(name []byte) int32 {
-	node, known := r.nodes[string(name)]
-	if !known {
-		if r.nodes == nil {
-			r.nodes = map[string]int32{}
-		}
-		node = int32(len(r.names))
-		r.names = append(r.names, string(name))
-		r.nodes[r.names[node]] = node
-	}
-	return node
-}
-
-func (r *roster) has(name []byte) bool {
-	_, known := r.nodes[string(name)]
-	return known
-}
-
 // nameNodes gives the draft its nodes, which Ends numbers as in ids. If every
 // id is an integer it orders them by value, and returns each one's new number.
 func (d *draft) nameNodes(ids []string) (renumbered []int32) {
@@ -65,8 +41,7 @@ func countFromOne(node int) string { return strconv.Itoa(node + 1) }
 // orderByValue returns the positions of the ids in increasing order, or nil unless all are integers.
 func orderByValue(ids []string) []int32 {
 	type key struct {
-		digits   string // of any length, so that ids beyond 2^64 stay apart
-		leading  int64  // the signed value, saturated
+		leading  int64 // the signed value, saturated
 		position int32
 	}
 	keys := make([]key, len(ids))
@@ -76,13 +51,16 @@ func orderByValue(ids []string) []int32 {
 			return nil
 		}
 		leading, _ := strconv.ParseInt(value, 10, 64)
-		keys[k] = key{value, leading, int32(k)}
+		keys[k] = key{leading, int32(k)}
 	}
 	slices.SortFunc(keys, func(a, b key) int {
 		if a.leading != b.leading {
 			return cmp.Compare(a.leading, b.leading)
 		}
-		size := cmp.Or(cmp.Compare(len(a.digits), len(b.digits)), strings.Compare(a.digits, b.digits))
+		// Their digits keep ids beyond 2^63 apart.
+		left, _ := plainInteger(ids[a.position])
+		right, _ := plainInteger(ids[b.position])
+		size := cmp.Or(cmp.Compare(len(left), len(right)), strings.Compare(left, right))
 		if a.leading < 0 {
 			size = -size
 		}
@@ -101,7 +79,12 @@ func plainInteger(id string) (value string, ok bool) {
 	if !negative {
 		digits = strings.TrimPrefix(id, "+")
 	}
-	if digits == "" || strings.ContainsFunc(digits, func(c rune) bool { return c < '0' || c > '9' }) {
+	for k := range len(digits) {
+		if digits[k]-'0' > 9 {
+			return "", false
+		}
+	}
+	if digits == "" {
 		return "", false
 	}
 	if digits = strings.TrimLeft(digits, "0"); digits == "" {

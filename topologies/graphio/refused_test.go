@@ -32,6 +32,7 @@ var refused = []sample{
 	{"pandas both ways.csv", "0,1\n0,2\n1,2\n2,0\n2,1\n", plain, "listed both ways"},
 	{"pandas weights.csv", "0,1,2\n0,2,0.5\n1,2,1.0\n2,3,2.0\n3,0,1.0\n", weighted, "no decimals"},
 	{"pandas whole weights.csv", "0,1,2\n0,1,5\n1,2,1\n2,3,2\n3,0,1\n", weighted, "listed again"},
+	{"pandas sparse.csv", "0,1\n0,9\n1,8\n2,7\n3,6\n4,5\n10,11\n12,13\n14,15\n16,17\n", plain, "not neighbours"},
 	{"row numbers.csv", "0,0,1\n1,0,2\n2,1,3\n3,2,3\n4,3,4\n5,4,0\n", plain, "columns 2 and 3"},
 	{"row numbers by names.csv", "0,a,b\n1,b,c\n2,c,d\n3,d,a\n", plain, "columns 2 and 3"},
 	{"keys.csv", "time,x,y\n100,1,2\n110,2,3\n120,3,1\n130,3,4\n", plain, "columns 2 and 3"},
