@@ -39,9 +39,11 @@ func (r Rule) String() string { return r.name }
 func (r Rule) Summary() string { return r.summary }
 
 // Constant returns the weight that the rule gives every edge of an unweighted
-// graph, if there is one. uniform tells whether every edge has an end of the largest degree.
-func (r Rule) Constant(maxDegree int64, uniform bool) (weight float64, ok bool) {
-	return r.weight(float64(maxDegree)), r.global || uniform
+// graph, if there is one, and what a node of the largest degree then keeps for
+// itself. uniform tells whether every edge has an end of that degree.
+func (r Rule) Constant(maxDegree int64, uniform bool) (weight, kept float64, ok bool) {
+	degree := float64(maxDegree)
+	return r.weight(degree), (r.offset + degree*(1-r.scale)) / (r.offset + degree), r.global || uniform
 }
 
 func (r Rule) weight(degree float64) float64 { return r.scale / (r.offset + degree) }

@@ -13,14 +13,18 @@ func OfFamily(spec *topologies.Spec, rule matrix.Rule) (Spectrum, bool) {
 	if !known || !shaped {
 		return Spectrum{}, false
 	}
-	weight, constant := rule.Constant(shape.MaxDegree, form.UniformMaxDegree)
+	weight, kept, constant := rule.Constant(shape.MaxDegree, form.UniformMaxDegree)
 	if !constant {
 		return Spectrum{}, false
 	}
 	scaled := func(mu float64) Estimate { return Estimate{mu, 4 * ulp * mu}.Scaled(weight) }
 	gap, top := scaled(form.Mu2), scaled(form.MuMax)
-	if rule == matrix.MetropolisHastings && shape.Bipartite && shape.MinDegree == shape.MaxDegree {
-		top = Estimate{Value: 2}
+	// 2 − top would lose the digits of a nearly periodic chain.
+	bottom := Estimate{Value: 2*kept + weight*form.Headroom}
+	bottom.Error = min(1e-10*bottom.Value, top.Error+2*ulp)
+	spectrum := Spectrum{Gap: gap, Top: top, AbsGap: gap, Route: ClosedForm}
+	if bottom.Lower() < gap.Lower() {
+		spectrum.AbsGap = bottom
 	}
-	return FromEnds(gap, top, ClosedForm), true
+	return spectrum, true
 }

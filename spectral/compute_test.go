@@ -153,6 +153,25 @@ func TestTinyGapsKeepTheirDigits(t *testing.T) {
 	}
 }
 
+func TestNearlyPeriodicClosedFormsKeepTheirDigits(t *testing.T) {
+	odd := func(n float64) float64 { return math.Pow(math.Sin(math.Pi/2/n), 2) }
+	for _, tc := range []struct {
+		spec string
+		rule matrix.Rule
+		want float64
+	}{
+		{"ring:1000000001", matrix.MetropolisHastings, 2 * odd(1000000001)},
+		{"ring:1000000000", matrix.MetropolisHastings, 0},
+		{"torus:1000001x4", matrix.MetropolisHastings, odd(1000001)},
+		{"bipartite:100000000x100000000", matrix.Metropolis, 2. / 100000001},
+	} {
+		s, ok := spectral.OfFamily(must(topologies.ParseSpec(tc.spec)), tc.rule)
+		if !ok || math.Abs(s.AbsGap.Value-tc.want) > s.AbsGap.Error || s.AbsGap.Error > 1e-9*tc.want {
+			t.Errorf("%s: abs_gap %v, want %.15g", tc.spec, s.AbsGap, tc.want)
+		}
+	}
+}
+
 func TestWildWeightsOnAMesh(t *testing.T) {
 	g, rng := must(topologies.Generate("grid:90x90", 1)), rand.New(rand.NewPCG(3, 3))
 	weights := make([]float64, g.Edges())
@@ -226,7 +245,7 @@ func TestLongQuadratureMatchesTheExactMeasure(t *testing.T) {
 	const n = 3001
 	for _, rule := range []matrix.Rule{matrix.Metropolis, matrix.MetropolisHastings} { // λ₂ decides, then λ_min
 		s, _ := spectral.OfFamily(must(topologies.ParseSpec("ring:3001")), rule)
-		weight, _ := rule.Constant(2, true)
+		weight, _, _ := rule.Constant(2, true)
 		var exact spectral.Measure
 		for k := 1; k < n; k++ {
 			exact = append(exact, spectral.Mode{Z: 4 * weight * math.Pow(math.Sin(math.Pi*float64(min(k, n-k))/n), 2), Weight: 1. / (n - 1)})

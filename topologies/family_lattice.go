@@ -118,6 +118,9 @@ func (l lattice) closedForm() (ClosedForm, bool) {
 		}
 		form.Mu2 = min(form.Mu2, squaredChord(1, period))
 		form.MuMax += squaredChord(top, period)
+		if axis.side > 2 {
+			form.Headroom += squaredChord(period-2*top, 2*period) // 4 less the line above
+		}
 	}
 	shape, _ := l.shape()
 	form.UniformMaxDegree = len(l.axes) == 1 || shape.MinDegree == shape.MaxDegree

@@ -2,6 +2,7 @@ package topologies
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/gossipcalc/gossipcalc/internal/memory"
@@ -45,6 +46,9 @@ type Shape struct {
 // Laplacian of a connected, undirected graph.
 type ClosedForm struct {
 	Mu2, MuMax float64
+	// Headroom is twice the greatest degree less MuMax, to a relative 1e-10
+	// however small it is. It tells how near the graph is to regular and bipartite.
+	Headroom float64
 	// UniformMaxDegree reports whether every edge has an end of the greatest
 	// degree, which makes Metropolis weights constant.
 	UniformMaxDegree bool
@@ -127,10 +131,17 @@ func (s *Spec) Shape() (Shape, bool) {
 // ClosedForm returns the ends of the Laplacian's nonzero spectrum to a few
 // ulps. It reports false where no formula is known, and for a single node.
 func (s *Spec) ClosedForm() (ClosedForm, bool) {
-	if m, ok := s.model.(solved); ok && s.nodes > 1 {
-		return m.closedForm()
+	m, ok := s.model.(solved)
+	if !ok || s.nodes < 2 {
+		return ClosedForm{}, false
 	}
-	return ClosedForm{}, false
+	form, ok := m.closedForm()
+	if shape, _ := s.Shape(); ok && form.Headroom == 0 {
+		form.Headroom = 2*float64(shape.MaxDegree) - form.MuMax
+		exact := form.MuMax == math.Trunc(form.MuMax)
+		ok = exact || form.Headroom > 1e-4*form.MuMax
+	}
+	return form, ok
 }
 
 // Build generates the graph, which depends on the seed but not on the number
