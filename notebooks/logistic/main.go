@@ -86,8 +86,8 @@ func main() {
 	// %% prose
 	// ## The ranking depends on MSDA's step
 	//
-	// By default MSDA takes its step and momentum from λ, as its theorem does, though these data curve far more than that
-	// at the optimum. With a step tuned by the predictor, which knows the optimum, MSDA overtakes both forms of ADFS. It
+	// By default MSDA takes its step and momentum from λ, as its theorem does, and λ is only the least that the curvature
+	// can be. With a step tuned by the predictor, which knows the optimum, MSDA overtakes both forms of ADFS. It
 	// falls behind them again if each Newton step of its local solves is charged a pass.
 
 	// %% code

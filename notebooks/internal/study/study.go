@@ -51,7 +51,7 @@ type Work struct {
 	Time float64 // a row takes 1, and a round tau
 }
 
-// WorkOf returns the work of a method, which must have converged.
+// WorkOf returns the work of a method, which must have run until it reached eps and no further.
 func WorkOf(c *experiment.Comparison, method string) Work {
 	k := slices.IndexFunc(c.Methods, func(o experiment.Outcome) bool { return o.Name == method })
 	if k < 0 {
@@ -62,10 +62,12 @@ func WorkOf(c *experiment.Comparison, method string) Work {
 		log.Fatalf("%s on %s: %s: %s", method, c.Graph.Name, o.Status, o.Reason)
 	}
 	last := o.Trace[len(o.Trace)-1]
-	share := float64(o.Measured) / float64(last.Iteration) // a run may go on past eps
+	if last.Iteration != int(o.Measured) {
+		log.Fatalf("%s on %s went on past eps, so its cost is not that of reaching it", method, c.Graph.Name)
+	}
 	return Work{
-		Iterations: float64(o.Measured), Rounds: share * last.Cost.Rounds, Messages: share * last.Cost.Messages,
-		Rows: share * (last.Cost.Gradients + last.Cost.SolveRows), Time: share * last.Time,
+		Iterations: float64(o.Measured), Rounds: last.Cost.Rounds, Messages: last.Cost.Messages,
+		Rows: last.Cost.Gradients + last.Cost.SolveRows, Time: last.Time,
 	}
 }
 
