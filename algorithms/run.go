@@ -181,7 +181,7 @@ func (r *runner) finished(ctx context.Context) bool {
 	case r.Iterations == 0 && r.result.Status == Converged:
 		return true
 	case r.stillness.reached(r.iteration, r.trials):
-		return r.end(Floor, fmt.Sprintf("the state no longer moves, at an error of %.3g", r.err))
+		return r.end(Floor, fmt.Sprintf("the state stands still or only repeats itself, at an error of %.3g", r.err))
 	}
 	return r.since >= r.pollEvery && r.outOfTime(ctx)
 }

@@ -134,6 +134,8 @@ func (c *chain) guarantee() bounds.Guarantee {
 	return bounds.Repeated{Gap: c.SingularGap.Lower(), Period: 1, Factor: c.greatest / c.least}
 }
 
+const unknownModulus = "the second eigenvalue is not known"
+
 // chainPlan plans a method whose error falls as the powers of the chain settle.
 func (c *Case) chainPlan(ch *chain, start func(*matrix.General, *AveragingProblem) algorithms.Method) (Plan, error) {
 	p, err := ch.matrix()
@@ -142,6 +144,9 @@ func (c *Case) chainPlan(ch *chain, start func(*matrix.General, *AveragingProble
 	}
 	eps := c.Options.Eps
 	plan := c.averagingPlan(bounds.GossipOrder(ch.AbsGap.Value, eps), ch.guarantee(), func(problem *AveragingProblem) algorithms.Method { return start(p, problem) })
+	if !ch.AbsGap.Known() {
+		plan.Order = Unknown(unknownModulus)
+	}
 	if ch.guarantee() == nil {
 		plan.Bound = Unknown("no single round is proved to contract")
 	}
@@ -160,7 +165,7 @@ func (c *Case) chainPlan(ch *chain, start func(*matrix.General, *AveragingProble
 			}
 		}
 		if !ch.AbsGap.Known() {
-			return Unknown("the second eigenvalue is not known"), nil
+			return Unknown(unknownModulus), nil
 		}
 		if ch.greatest > 1e6*ch.least {
 			return Unknown("the weights are so uneven that the rate says little about the count"), nil
@@ -232,7 +237,11 @@ func pushDIGing() Method {
 		return c.planSolver(ctx, name, func(step float64) (*decentralized.Solver, error) {
 			limited, cancel := context.WithTimeout(ctx, c.Options.Timeout)
 			defer cancel()
-			return decentralized.PushDIGing(limited, c.problem, p, step, c.predictOptions())
+			solver, err := decentralized.PushDIGing(limited, c.problem, p, step, c.predictOptions())
+			if errors.Is(err, context.DeadlineExceeded) {
+				err = fmt.Errorf("choosing its step would pass the time limit of %v (--timeout); give one with --step", c.Options.Timeout)
+			}
+			return solver, err
 		})
 	}
 	return Method{Name: name, Kind: OverNetwork, Networks: AnySymmetric | Directed, Default: on(Directed), Plan: plan,

@@ -266,8 +266,13 @@ func (p *sumPlanner) stepped(steps []float64, planAt func(step float64) Plan) Pl
 	if step != steps[0] {
 		plan.Fallback = &untuned
 	}
-	if err != nil {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		plan.Notes = append(plan.Notes, p.tuningTimedOut())
+	case err != nil:
 		plan.Notes = append(plan.Notes, "step: the best that tuning found before it stopped: "+err.Error())
+	case step == steps[0]:
+		plan.Notes = append(plan.Notes, tuningKeptDefault)
 	}
 	return plan
 }

@@ -87,7 +87,7 @@ func whyGossipFails(s spectral.Spectrum) string {
 	case s.AbsGap.Error > 0:
 		return "abs_gap is 0 to within rounding, so plain gossip has no bound"
 	}
-	return "W is periodic (lambda_min = -1), so plain gossip never converges; Chebyshev acceleration or lazy weights do"
+	return "W is periodic (lambda_min = -1), so plain gossip never damps the part of the start that alternates; Chebyshev acceleration or lazy weights do"
 }
 
 func planChebyshev(cover func(spectral.Spectrum) (chebyshev.Interval, error)) func(context.Context, *Case) (Plan, error) {

@@ -180,6 +180,9 @@ func openFamily(ctx context.Context, text string, rule weightRule, options Optio
 	if options.Directed && !spec.Directed() {
 		return nil, fmt.Errorf("--directed tells how to read a file, and %s is an undirected family; exponential and directed-ring are directed", spec)
 	}
+	if options.Weighted {
+		return nil, fmt.Errorf("--weighted keeps the edge weights of a file, and the family %s has none", spec)
+	}
 	from := &source{name: spec.String(), nodes: spec.Nodes(), directed: spec.Directed(), spec: spec}
 	from.graph = sync.OnceValues(func() (*topologies.Graph, error) {
 		if err := checkMemory(from.name, float64(spec.Nodes()), spec.ExpectedEdges(), options); err != nil {

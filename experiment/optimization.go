@@ -92,11 +92,19 @@ func (c *Case) planSolver(ctx context.Context, name string, fit func(step float6
 	case errors.Is(err, decentralized.ErrNoPredictor):
 		plan.Notes = append(plan.Notes, "step: there is no predictor to tune it by, so this is the default")
 	case errors.Is(err, context.DeadlineExceeded):
-		plan.Notes = append(plan.Notes, fmt.Sprintf("step: the best that tuning found within the time limit of %v (--timeout)", c.Options.Timeout))
+		plan.Notes = append(plan.Notes, c.tuningTimedOut())
 	case err != nil && ctx.Err() == nil:
 		return Plan{}, err
+	case tuned == solver && err == nil:
+		plan.Notes = append(plan.Notes, tuningKeptDefault)
 	}
 	return plan, nil
+}
+
+const tuningKeptDefault = "step: tuning found none better than the default"
+
+func (c *Case) tuningTimedOut() string {
+	return fmt.Sprintf("step: the best that tuning found within the time limit of %v (--timeout)", c.Options.Timeout)
 }
 
 func (c *Case) predictOptions() predict.Options {

@@ -108,6 +108,8 @@ func (c *Case) openProblem(ctx context.Context) (*problem.Problem, error) {
 	o, nodes := c.Options, int(c.Network.Graph.Nodes)
 	hard := o.Objective != nil && o.Objective.Hard != nil || o.Objective == nil && o.DataValues == nil && problem.IsHard(o.Data)
 	switch {
+	case hard && !c.Network.Is(AnySymmetric):
+		return nil, errors.New("the hard instance is made for an undirected path:N that stays the same in every round")
 	case hard && !c.Network.isPath():
 		return nil, fmt.Errorf("the hard instance is made for path:N, not for %s", c.Network.Graph.Name)
 	case o.Objective != nil && o.Objective.Nodes() != nodes:

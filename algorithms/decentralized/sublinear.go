@@ -83,7 +83,7 @@ func (s *Setting) DiminishingDGD(step float64) (*Solver, error) {
 		// nodes hardly disagree, what is left of the start lasts longer than that.
 		shrink := options.Eps / (step * s.floorSlope())
 		count := max(1, math.Ceil(d.delay*(1/shrink-1)))
-		if shrink*shrink < options.Eps/3 && step <= byDefault {
+		if shrink*shrink < options.Eps/3 && step <= byDefault || options.Limit > 0 && count >= options.Limit {
 			return predict.Prediction{Count: count}, nil
 		}
 		stepped, err := s.predictUncorrected(ctx, solver, options)

@@ -152,11 +152,20 @@ func PushDIGing(ctx context.Context, p *problem.Problem, network matrix.Operator
 	if step != 0 {
 		return solver, nil
 	}
-	solver.steps = predict.Grid(longest, -20, 0, 1)
-	if solver, err = solver.Tuned(ctx, options); err != nil {
-		return nil, fmt.Errorf("choosing a step: %w; give one with --step", err)
+	options.Limit = math.Inf(1)
+	for _, step := range predict.Grid(longest, -20, 0, 1) {
+		candidate, _ := at(step)
+		prediction, err := candidate.Predict(ctx, options)
+		if err != nil {
+			return nil, fmt.Errorf("choosing a step: %w; give one with --step", err)
+		}
+		if !prediction.Unsettled && prediction.Count < options.Limit {
+			solver, options.Limit = candidate, prediction.Count
+		} else if !math.IsInf(options.Limit, 1) {
+			break // past the best step, each halving only doubles the count
+		}
 	}
-	return solver.tunable(at), nil
+	return solver, nil
 }
 
 func push(network matrix.Operator, step float64) recurrence {

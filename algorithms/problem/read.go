@@ -109,6 +109,9 @@ func checkTexts(t *table.Table, label int) error {
 
 func labelColumn(header []string, columns int, label string) (int, error) {
 	if label == "" {
+		if column := slices.IndexFunc(header, namesLabels); column > 0 {
+			return 0, fmt.Errorf("the labels could be the first column, %.40q, or the column %q; say which with --label", header[0], header[column])
+		}
 		return 0, nil
 	}
 	if column := slices.Index(header, label); column >= 0 {
@@ -122,4 +125,8 @@ func labelColumn(header []string, columns int, label string) (int, error) {
 		return 0, fmt.Errorf("there is no column %q; --label takes a number from 0 to %d, or -1 for the last", label, columns-1)
 	}
 	return 0, fmt.Errorf("there is no column %q; the columns are %.200s", label, strings.Join(header, ", "))
+}
+
+func namesLabels(name string) bool {
+	return slices.Contains([]string{"label", "target", "class", "y"}, strings.ToLower(name))
 }

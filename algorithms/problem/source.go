@@ -35,7 +35,11 @@ func Open(ctx context.Context, source Source, options Options) (*Problem, error)
 	}
 	var data *Data
 	var err error
-	switch recipe, arguments, _ := strings.Cut(source.Name, ":"); recipe {
+	recipe, arguments, _ := strings.Cut(source.Name, ":")
+	if source.Label != "" && slices.Contains([]string{"hard", "dense", "sparse"}, recipe) {
+		return nil, fmt.Errorf("--label names a column of a file, and %s data are generated", recipe)
+	}
+	switch recipe {
 	case "hard":
 		return openHard(ctx, arguments, source.Eps, options)
 	case "dense", "sparse":
@@ -117,7 +121,9 @@ func openHard(ctx context.Context, text string, eps float64, options Options) (*
 	if err := parseArguments("hard", text, argument{"kappa", &kappa}); err != nil {
 		return nil, err
 	}
-	if options.Loss == Logistic {
+	if options.Kappa != 0 && options.Kappa != kappa {
+		return nil, fmt.Errorf("hard:kappa=%g and --kappa %g disagree; give one of them", kappa, options.Kappa)
+	} else if options.Loss == Logistic {
 		return nil, errors.New("the hard instance is a quadratic; leave out --problem, or give ridge")
 	} else if !(kappa > 1 && kappa <= 1e15) {
 		return nil, fmt.Errorf("the hard instance needs a kappa above 1 and at most 1e15, not %g", kappa)

@@ -60,6 +60,8 @@ func (cmd *chebyshevCommand) accelerate(c *console) (*experiment.Acceleration, e
 		return experiment.Accelerate(network, choice, options)
 	case cmd.Graph != "":
 		return nil, usagef("give a graph or --gap, not both")
+	case cmd.Network.shapesNetwork():
+		return nil, errNoGraphToShape
 	case cmd.LambdaMin == nil:
 		choice.Symmetric = true
 		return experiment.AccelerateGap(*cmd.Gap, -math.Abs(1-*cmd.Gap), choice, options)

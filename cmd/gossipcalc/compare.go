@@ -78,7 +78,9 @@ func (cmd *compareCommand) Run(c *console) error {
 	if err := cmp.Or(err, cmd.Output.check(inputs...), cmd.Figure.check(inputs...), checkDestination(cmd.Trace, inputs)); err != nil {
 		return err
 	}
-	options.Gaps = cmd.Trace != ""
+	if options.Gaps = cmd.Trace != ""; options.Gaps && options.PredictOnly {
+		return usagef("--trace writes the curves of runs, and --predict-only runs nothing")
+	}
 	axes, err := cmd.Axes.apply(&options)
 	if err != nil {
 		return err

@@ -47,6 +47,14 @@ func (f networkFlags) apply(options *experiment.Options) {
 	}
 }
 
+// shapesNetwork reports whether a flag is given that means nothing without a graph.
+func (f networkFlags) shapesNetwork() bool {
+	defaults := experiment.Defaults()
+	return f != networkFlags{Weights: defaults.Weights, Tol: defaults.Tol}
+}
+
+var errNoGraphToShape = usagef("--weights, --link-failure and the other network flags need a graph; --gap is taken as it is")
+
 func (a graphArgument) open(c *console, options experiment.Options) (*experiment.Network, error) {
 	if a.Graph == "" {
 		return nil, usagef("name a graph: a family such as grid:32x32, a file, or - for standard input; or give --matrix")

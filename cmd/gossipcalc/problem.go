@@ -28,6 +28,9 @@ type problemFlags struct {
 
 func (f problemFlags) apply(options *experiment.Options) error {
 	options.Problem, options.Data, options.Label, options.Split = f.Problem, f.Data, f.Label, problem.Split(f.Split)
+	if problem.IsHard(f.Data) && (f.Lambda != nil || f.Split != "") {
+		return usagef("the hard instance has its own regulariser and its own split; leave out --lambda and --split")
+	}
 	if f.Lambda != nil {
 		options.Lambda = *f.Lambda
 	}
@@ -111,6 +114,10 @@ func (cmd *boundsCommand) checkSources(options experiment.Options) error {
 		return usagef("give --nodes, --rows, --kappa and --gap, or a graph and --data")
 	case !plainProblem && !options.Optimizes():
 		return usagef("give --data with the graph, or --rows and --kappa")
+	case cmd.Graph == "" && cmd.Network.shapesNetwork():
+		return errNoGraphToShape
+	case plainProblem && (cmd.Task.Split != "" || cmd.Task.Label != ""):
+		return usagef("--split and --label go with --data, not with --rows")
 	case plainProblem && !(*cmd.Rows >= 1):
 		return usagef("--rows must be at least 1, not %g", *cmd.Rows)
 	}

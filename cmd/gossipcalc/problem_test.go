@@ -36,6 +36,7 @@ func TestBoundsTakeNumbersOrAGraph(t *testing.T) {
 }
 
 func TestProblemMistakesAreNamed(t *testing.T) {
+	inFolderWith(t, "last.csv", "a,b,Target\n1,2,3\n2,1,5\n4,4,1\n0,1,2\n")
 	for _, tc := range []struct {
 		line, want string
 		status     int
@@ -45,6 +46,17 @@ func TestProblemMistakesAreNamed(t *testing.T) {
 		{"compare ring:4 --data dense --step 0", "positive", exitUsage},
 		{"compare ring:4 --data dense --problem average", "--start", exitFailure},
 		{"compare ring:4 --data hard:kappa=9", "path:N", exitFailure},
+		{"compare path:4 --data hard:kappa=9 --matchings", "stays the same", exitFailure},
+		{"compare path:4 --data hard:kappa=9 --kappa 5", "disagree", exitFailure},
+		{"compare path:4 --data hard --lambda 2", "own regulariser", exitUsage},
+		{"compare path:4 --data hard --split by-label", "own split", exitUsage},
+		{"compare ring:4 --data dense --label 2", "generated", exitFailure},
+		{"compare ring:4 --data last.csv --problem ridge", `or the column "Target"`, exitFailure},
+		{"compare ring:4 --weighted", "has none", exitFailure},
+		{"compare ring:4 --predict-only --trace t.csv", "runs nothing", exitUsage},
+		{"chebyshev --gap 0.1 --weights fdla", "need a graph", exitUsage},
+		{"bounds --nodes 4 --rows 3 --kappa 9 --gap 0.1 --link-failure 0.1", "need a graph", exitUsage},
+		{"bounds ring:4 --rows 3 --kappa 9 --split ordered", "go with --data", exitUsage},
 		{"bounds --nodes 4 --gap 0.1", "--rows", exitUsage},
 		{"bounds ring:4", "--data", exitUsage},
 		{"bounds ring:4 --gap 0.1 --data dense", "not both", exitUsage},
