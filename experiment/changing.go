@@ -304,6 +304,10 @@ func alsoChanging(method Method) Method {
 			return fixed(ctx, c)
 		case n.Is(Directed) && n.chain.checkAverages() != nil:
 			return Plan{}, errors.New("it needs a W whose rows and columns all sum to 1; push-diging needs only the columns")
+		case n.Is(Directed) && n.chain.AbsGap.Value == 0:
+			return Plan{}, errPeriodic
+		case n.Is(Directed):
+			return c.planOnChain(ctx, method.Name, n.chain, decentralized.DirectedDIGing)
 		}
 		return c.planVaryingDIGing(ctx, method.Name)
 	}

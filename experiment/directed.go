@@ -12,6 +12,7 @@ import (
 	"github.com/gossipcalc/gossipcalc/algorithms/averaging"
 	"github.com/gossipcalc/gossipcalc/algorithms/decentralized"
 	"github.com/gossipcalc/gossipcalc/algorithms/predict"
+	"github.com/gossipcalc/gossipcalc/algorithms/problem"
 	"github.com/gossipcalc/gossipcalc/bounds"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"github.com/gossipcalc/gossipcalc/spectral"
@@ -111,6 +112,8 @@ func (c *chain) checkAverages() error {
 	return nil
 }
 
+var errPeriodic = errors.New("it needs a W that is not periodic; a positive diagonal cures that")
+
 // checkPushes returns why the matrix does not suit push-sum, or nil.
 func (c *chain) checkPushes() error {
 	switch {
@@ -119,7 +122,7 @@ func (c *chain) checkPushes() error {
 	case !c.nonNegative:
 		return errors.New("it needs a W without negative entries")
 	case c.AbsGap.Value == 0:
-		return errors.New("it needs a W that is not periodic; a positive diagonal cures that")
+		return errPeriodic
 	case c.Underflows:
 		return errors.New("the weights of some nodes would fall below the range of double precision")
 	}
@@ -230,20 +233,27 @@ func pushDIGing() Method {
 		if err != nil {
 			return Plan{}, err
 		}
-		p, err := ch.matrix()
-		if err != nil {
-			return Plan{}, err
-		}
-		return c.planSolver(ctx, name, func(step float64) (*decentralized.Solver, error) {
-			limited, cancel := context.WithTimeout(ctx, c.Options.Timeout)
-			defer cancel()
-			solver, err := decentralized.PushDIGing(limited, c.problem, p, step, c.predictOptions())
-			if errors.Is(err, context.DeadlineExceeded) {
-				err = fmt.Errorf("choosing its step would pass the time limit of %v (--timeout); give one with --step", c.Options.Timeout)
-			}
-			return solver, err
-		})
+		return c.planOnChain(ctx, name, ch, decentralized.PushDIGing)
 	}
 	return Method{Name: name, Kind: OverNetwork, Networks: AnySymmetric | Directed, Default: on(Directed), Plan: plan,
 		Summary: "gradient tracking on a directed network, by push-sum"}
+}
+
+// A chainSolver chooses its own step by the predictor when it is given 0.
+type chainSolver func(context.Context, *problem.Problem, matrix.Operator, float64, predict.Options) (*decentralized.Solver, error)
+
+func (c *Case) planOnChain(ctx context.Context, name string, ch *chain, fit chainSolver) (Plan, error) {
+	p, err := ch.matrix()
+	if err != nil {
+		return Plan{}, err
+	}
+	return c.planSolver(ctx, name, func(step float64) (*decentralized.Solver, error) {
+		limited, cancel := context.WithTimeout(ctx, c.Options.Timeout)
+		defer cancel()
+		solver, err := fit(limited, c.problem, p, step, c.predictOptions())
+		if errors.Is(err, context.DeadlineExceeded) {
+			err = fmt.Errorf("choosing its step would pass the time limit of %v (--timeout); give one with --step", c.Options.Timeout)
+		}
+		return solver, err
+	})
 }

@@ -195,3 +195,15 @@ func ExampleFromSequence() {
 	fmt.Println(network.Contraction.PerPeriod, comparison.Methods[0].Measured)
 	// Output: 0 2
 }
+
+// At a step of 1/(4L), gradient tracking is unstable on this cycle.
+func TestTrackingChoosesAStableStepOnADirectedCycle(t *testing.T) {
+	options := with(methods("diging", "push-diging"))
+	options.Problem, options.Data, options.Lambda, options.Eps = "ridge", "dense:rows=5,features=2", 1, 1e-4
+	network := must(experiment.Open(t.Context(), "directed-ring:12", options))
+	for _, o := range must(experiment.Compare(t.Context(), network, options)).Methods {
+		if o.Status != algorithms.Converged || math.Abs(float64(o.Predicted/o.Measured)-1) > 0.02 {
+			t.Errorf("%s ends as %s, with %g predicted and %g measured", o.Name, o.Status, o.Predicted, o.Measured)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package decentralized
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/gossipcalc/gossipcalc/algorithms/predict"
@@ -101,6 +102,28 @@ func (s *Solver) Tuned(ctx context.Context, options predict.Options) (*Solver, e
 	}
 	tuned, refitErr := s.refit(step)
 	return tuned, errors.Join(err, refitErr)
+}
+
+// halved returns a tunable method at the step, among this one, half of it and so on, whose predicted count is least.
+func (s *Solver) halved(ctx context.Context, options predict.Options) (*Solver, error) {
+	best := s
+	options.Limit = math.Inf(1)
+	for _, step := range predict.Grid(s.Step, -20, 0, 1) {
+		candidate, err := s.refit(step)
+		if err != nil {
+			return nil, err
+		}
+		prediction, err := candidate.Predict(ctx, options)
+		if err != nil {
+			return nil, fmt.Errorf("choosing a step: %w", err)
+		}
+		if !prediction.Unsettled && prediction.Count < options.Limit {
+			best, options.Limit = candidate, prediction.Count
+		} else if !math.IsInf(options.Limit, 1) {
+			break // past the best step, each halving only doubles the count
+		}
+	}
+	return best, nil
 }
 
 // tunable gives the solver a grid from an eighth of its step to 32 times it.

@@ -3,7 +3,6 @@ package decentralized
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -122,8 +121,20 @@ func VaryingDIGing(p *problem.Problem, network func() matrix.Schedule, step floa
 		return nil, errNodes(p, nodes)
 	}
 	solver := newSolver(p, step, track(network, step))
-	solver.varying, solver.NoGuarantee = true, errNoAmplitude
+	_, fixed := network().(matrix.Static)
+	solver.varying, solver.NoGuarantee = !fixed, errNoAmplitude
 	return solver.tunable(func(step float64) (*Solver, error) { return VaryingDIGing(p, network, step) }), nil
+}
+
+// DirectedDIGing is DIGing on one doubly stochastic matrix that need not be symmetric.
+// Complex eigenvalues near the unit circle allow only a short step, so a step of 0
+// asks for the one among 1/(4L), 1/(8L), .. with the least predicted count, as for PushDIGing.
+func DirectedDIGing(ctx context.Context, p *problem.Problem, network matrix.Operator, step float64, options predict.Options) (*Solver, error) {
+	solver, err := VaryingDIGing(p, func() matrix.Schedule { return matrix.Static{Operator: network} }, step)
+	if err != nil || step != 0 {
+		return solver, err
+	}
+	return solver.halved(ctx, options)
 }
 
 // PushDIGing is DIGing on a strongly connected directed network. The operator is
@@ -152,20 +163,7 @@ func PushDIGing(ctx context.Context, p *problem.Problem, network matrix.Operator
 	if step != 0 {
 		return solver, nil
 	}
-	options.Limit = math.Inf(1)
-	for _, step := range predict.Grid(longest, -20, 0, 1) {
-		candidate, _ := at(step)
-		prediction, err := candidate.Predict(ctx, options)
-		if err != nil {
-			return nil, fmt.Errorf("choosing a step: %w; give one with --step", err)
-		}
-		if !prediction.Unsettled && prediction.Count < options.Limit {
-			solver, options.Limit = candidate, prediction.Count
-		} else if !math.IsInf(options.Limit, 1) {
-			break // past the best step, each halving only doubles the count
-		}
-	}
-	return solver, nil
+	return solver.halved(ctx, options)
 }
 
 func push(network matrix.Operator, step float64) recurrence {
