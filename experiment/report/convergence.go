@@ -79,6 +79,7 @@ func (q Quantity) label(c *experiment.Comparison) string {
 type curve struct {
 	measured plotter.XYs
 	bound    func(x float64) float64 // nil if none is drawn
+	nearest  func(x float64) float64 // where the iteration lies whose bound that is
 	length   float64                 // of both
 }
 
@@ -95,6 +96,7 @@ func (a Axes) curve(o experiment.Outcome) (c curve) {
 			}
 			return o.Envelope(math.Round((x - start) / unit))
 		}
+		c.nearest = func(x float64) float64 { return start + unit*math.Round((x-start)/unit) }
 		// A bound that is far beyond its run would leave the runs no room.
 		if o.Bound.Finite() && (o.Trace == nil || o.Measured.Finite() && o.Bound < 100*o.Measured) {
 			c.length = max(c.length, start+unit*float64(o.Bound))
@@ -141,6 +143,8 @@ func convergence(c *experiment.Comparison, axes Axes) (*figure, error) {
 	title := fmt.Sprintf("%s, %s weights", c.Graph.Name, c.Weights)
 	if c.Problem.Data != "" {
 		title = fmt.Sprintf("%s, %s on %s", c.Graph.Name, c.Problem.Kind, filepath.Base(c.Problem.Data))
+	} else if !c.Problem.Averages() {
+		title = fmt.Sprintf("%s, %s problem", c.Graph.Name, c.Problem.Kind)
 	}
 	f, bounded := newFigure(title, x, y), false
 	for k, curve := range curves {
@@ -150,7 +154,11 @@ func convergence(c *experiment.Comparison, axes Axes) (*figure, error) {
 		f.legend(c.Methods[k].Name, series(k))
 		f.line(curve.measured, series(k))
 		if curve.bound != nil {
-			f.line(x.sample(curve.length, curve.bound), dashed(series(k)))
+			points := x.sample(curve.length, curve.bound)
+			for i, p := range points {
+				points[i].X = curve.nearest(p.X)
+			}
+			f.line(points, dashed(series(k)))
 			bounded = true
 		}
 	}
