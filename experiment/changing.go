@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gossipcalc/gossipcalc/algorithms"
 	"github.com/gossipcalc/gossipcalc/algorithms/averaging"
@@ -174,6 +175,7 @@ type randomRounds struct {
 	gap   spectral.Estimate // of E[WᵀW]
 	mean  spectral.Spectrum // of E[W]
 	least float64           // no round has an eigenvalue below this
+	idle  float64           // the greatest chance that a node meets no other in a round, where that can be large
 
 	// moments are nil where the bound is the exact error. exact tells whether their ExactCount applies.
 	moments *averaging.Moments
@@ -220,10 +222,12 @@ func openMatchings(ctx context.Context, from *source, options Options) (*Network
 	if err != nil {
 		return nil, err
 	}
-	weights, messages := make([]float64, 0, g.Edges()), 0.0
+	weights, messages, active := make([]float64, 0, g.Edges()), 0.0, make([]float64, g.Nodes())
 	for edge := range g.All() {
 		chance := 1 / float64(g.Degree(edge.From)+g.Degree(edge.To)-1)
 		weights, messages = append(weights, chance/2), messages+2*chance
+		active[edge.From] += chance
+		active[edge.To] += chance
 	}
 	mean, err := matrix.FromEdgeWeights(g, weights)
 	if err != nil {
@@ -235,6 +239,9 @@ func openMatchings(ctx context.Context, from *source, options Options) (*Network
 	}
 	// A round is a projection, so E[WᵀW] is E[W].
 	r := &randomRounds{draw: matrix.RandomMatchings(g), gap: s.Gap, mean: s, moments: &averaging.Moments{Mean: mean}}
+	if g.Edges() > 0 {
+		r.idle = 1 - slices.Min(active)
+	}
 	return r.network(from, "matching", messages, options), nil
 }
 
@@ -254,6 +261,9 @@ func withFailingLinks(ctx context.Context, intact *Network, options Options) (*N
 	r := &randomRounds{
 		draw: matrix.FailingLinks(w, options.LinkFailure), gap: gap, mean: spectral.FromEnds(s.Gap.Scaled(up), s.Top.Scaled(up), s.Route),
 		least: s.LambdaMin(), moments: &averaging.Moments{Mean: w.Scaled(up), Up: up}, exact: true,
+	}
+	if intact.Graph.Edges > 0 {
+		r.idle = math.Pow(options.LinkFailure, float64(intact.Graph.MinDegree))
 	}
 	if intact.Graph.Components > 1 && intact.Is(Symmetric) {
 		r.gap = spectral.Estimate{}
@@ -323,10 +333,12 @@ func (c *Case) planVaryingDIGing(ctx context.Context, name string) (Plan, error)
 	}
 	plan, err := c.planSolver(ctx, name, func(step float64) (*decentralized.Solver, error) {
 		if c.Network.Is(Random) && step == 0 {
-			step = math.Pow(1+min(0, c.Network.random.least), 2) / (4 * c.problem.Local.L)
-			if c.Network.random.least <= -1 {
+			r := c.Network.random
+			if r.least <= -1 {
 				return nil, errors.New("it has no default step where W has an eigenvalue of -1 or less; give --step, or use lazy weights")
 			}
+			// A node steps on while it waits for a neighbour. If those steps add up to much more than 1/L, tracking is unstable.
+			step = min(math.Pow(1+min(0, r.least), 2)/4, 1-r.idle) / c.problem.Local.L
 		}
 		return decentralized.VaryingDIGing(c.problem, network, step)
 	})

@@ -196,6 +196,17 @@ func ExampleFromSequence() {
 	// Output: 0 2
 }
 
+// A leaf meets the hub once in 39 rounds, and at a step of 1/(4L) the error grows.
+func TestTrackingShortensItsStepWhereNodesWaitLong(t *testing.T) {
+	options := with(methods("diging"))
+	options.Problem, options.Data, options.Lambda, options.Eps, options.Trials = "ridge", "dense:rows=4,features=2", 10, 1e-3, 1
+	options.Matchings = true
+	network := must(experiment.Open(t.Context(), "star:40", options))
+	if o := must(experiment.Compare(t.Context(), network, options)).Methods[0]; !(o.Measured < 5000) {
+		t.Errorf("diging ends as %s after %d iterations, at an error of %g", o.Status, o.Iterations, o.Error)
+	}
+}
+
 // At a step of 1/(4L), gradient tracking is unstable on this cycle.
 func TestTrackingChoosesAStableStepOnADirectedCycle(t *testing.T) {
 	options := with(methods("diging", "push-diging"))
