@@ -196,6 +196,17 @@ func ExampleFromSequence() {
 	// Output: 0 2
 }
 
+func TestPushDIGingIsSkippedWhereNoStepIsStable(t *testing.T) {
+	options := with(methods("push-diging"))
+	options.Problem, options.Data = "ridge", "dense:rows=4,features=2"
+	// The second node ends with a weight of 2e-12, by which its steps are divided.
+	w := mat.NewDense(2, 2, []float64{1 - 1e-12, 0.5, 1e-12, 0.5})
+	network := must(experiment.FromAnyMatrix(t.Context(), "starved", w, options))
+	if o := must(experiment.Compare(t.Context(), network, options)).Methods[0]; o.Status != algorithms.Skipped || !strings.Contains(o.Reason, "no step") {
+		t.Errorf("push-diging ends as %s: %s", o.Status, o.Reason)
+	}
+}
+
 // A leaf meets the hub once in 39 rounds, and at a step of 1/(4L) the error grows.
 func TestTrackingShortensItsStepWhereNodesWaitLong(t *testing.T) {
 	options := with(methods("diging"))

@@ -106,9 +106,11 @@ func (s *Solver) Tuned(ctx context.Context, options predict.Options) (*Solver, e
 
 // halved returns a tunable method at the step, among this one, half of it and so on, whose predicted count is least.
 func (s *Solver) halved(ctx context.Context, options predict.Options) (*Solver, error) {
-	best := s
+	const halvings = 20
+	var best *Solver
+	unsettled := math.Inf(1) // the least such count, which serves only if none settles
 	options.Limit = math.Inf(1)
-	for _, step := range predict.Grid(s.Step, -20, 0, 1) {
+	for _, step := range predict.Grid(s.Step, -halvings, 0, 1) {
 		candidate, err := s.refit(step)
 		if err != nil {
 			return nil, err
@@ -121,7 +123,12 @@ func (s *Solver) halved(ctx context.Context, options predict.Options) (*Solver, 
 			best, options.Limit = candidate, prediction.Count
 		} else if !math.IsInf(options.Limit, 1) {
 			break // past the best step, each halving only doubles the count
+		} else if prediction.Count < unsettled {
+			best, unsettled = candidate, prediction.Count
 		}
+	}
+	if best == nil {
+		return nil, fmt.Errorf("no step from %.3g down to %.3g is predicted to converge on this network; give one with --step", s.Step, math.Ldexp(s.Step, -halvings))
 	}
 	return best, nil
 }
