@@ -29,9 +29,12 @@ type Process struct {
 	norm, prevNorm float64
 	total          float64   // of v
 	means          []float64 // scratch, one for each column to centre
-}
 
-const grain = 1 << 14
+	// finish adds scale·v + shift to one part of the next vector.
+	finish       func(part int)
+	scale, shift float64
+	parts        []kernel.Sums
+}
 
 // New starts from a copy of start. If centred is positive, a state has that many
 // columns, and each is kept orthogonal to the constants.
@@ -39,6 +42,15 @@ func New(a Symmetric, start []float64, centred int) *Process {
 	p := &Process{a: a, v: memory.Make[float64](len(start)), prev: memory.Make[float64](len(start)), prevNorm: 1, means: make([]float64, centred)}
 	copy(p.v, start)
 	p.StartNorm = p.normalise()
+	// An even number of equal parts, so that a thread mostly finishes the rows that it multiplied.
+	p.parts = make([]kernel.Sums, 1)
+	if len(start) >= 1<<12 {
+		p.parts = make([]kernel.Sums, 2*parallel.Chunks(len(start), 1<<15))
+	}
+	p.finish = func(part int) {
+		lo, hi := part*len(p.v)/len(p.parts), (part+1)*len(p.v)/len(p.parts)
+		p.parts[part] = kernel.AddScaled(p.prev[lo:hi], p.v[lo:hi], p.scale, p.shift)
+	}
 	return p
 }
 
@@ -65,13 +77,11 @@ func (p *Process) step() {
 		// Rounding along the constants grows exponentially unless the finished vector is centred.
 		shift = -(sums.Total + scale*p.total) / float64(len(v))
 	}
+	p.scale, p.shift = scale, shift
+	parallel.For(len(p.parts), p.finish)
 	var finished kernel.Sums
-	if len(v) <= grain {
-		finished = kernel.AddScaled(next, v, scale, shift)
-	} else {
-		for _, part := range parallel.Map(len(v), grain, func(lo, hi int) kernel.Sums { return kernel.AddScaled(next[lo:hi], v[lo:hi], scale, shift) }) {
-			finished = finished.Plus(part)
-		}
+	for _, part := range p.parts {
+		finished = finished.Plus(part)
 	}
 	beta := math.Sqrt(finished.Squares)
 	p.v, p.prev, p.prevNorm, p.norm, p.total = next, v, p.norm, beta, finished.Total

@@ -39,6 +39,7 @@ type Iteration struct {
 	live       int            // the other vectors are 0: their eigenvalues would dwarf these, or there are no more
 	pap        square         // PᵀAP, known from the previous step
 	products   products
+	parts      []products // of each chunk
 }
 
 // New starts from seeded random vectors. With a mass for each row it solves Ax = θ·mass·x,
@@ -46,6 +47,7 @@ type Iteration struct {
 func New(a *sliced.Matrix, mass []float64, m Preconditioner, seed uint64) (*Iteration, error) {
 	size := block * a.Nodes()
 	it := &Iteration{Preconditioner: m, a: a, x: memory.Make[float64](size), r: memory.Make[float64](size), w: memory.Make[float64](size), p: memory.Make[float64](size)}
+	it.parts = make([]products, a.Chunks(block))
 	if it.mass, it.totalMass = mass, float64(a.Nodes()); mass != nil {
 		it.totalMass = floats.Sum(mass)
 	}

@@ -30,10 +30,11 @@ func (p *products) all() []*square {
 func (it *Iteration) measure() {
 	it.Solve(it.w, it.r)
 	chunks := it.a.Chunks(block)
-	parts := make([]products, chunks)
+	parts := it.parts
 	parallel.For(chunks, func(chunk int) {
 		first, last := it.a.Chunk(chunk, chunks)
 		s, room := &parts[chunk], it.room()
+		*s = products{}
 		for lo := first; lo < last; lo += grain / block {
 			hi := min(last, lo+grain/block)
 			x, w, p, r := it.x[block*lo:block*hi], it.w[block*lo:block*hi], it.p[block*lo:block*hi], it.r[block*lo:block*hi]
@@ -105,8 +106,7 @@ func (it *Iteration) rayleighRitz() (update [blocks]square, ok bool) {
 		return update, false
 	}
 	size, rank := basis.Dims()
-	var projected mat.Dense
-	projected.Product(basis.T(), mass, basis)
+	projected := congruence(mass, basis)
 	var eigen mat.EigenSym
 	if !eigen.Factorize(mat.NewSymDense(rank, projected.RawMatrix().Data), true) {
 		return update, false
@@ -132,40 +132,46 @@ func (it *Iteration) rayleighRitz() (update [blocks]square, ok bool) {
 			}
 		}
 	}
-	var pap mat.Dense
-	pap.Product(moves.T(), energy, moves)
+	pap := congruence(energy, moves)
 	for r := range block {
 		copy(it.pap[r][:], pap.RawRowView(r))
 	}
 	return update, it.live > 0
 }
 
+// congruence returns BᵀMB.
+func congruence(m *mat.SymDense, b mat.Matrix) *mat.Dense {
+	var half, whole mat.Dense
+	half.Mul(m, b)
+	whole.Mul(b.T(), &half)
+	return &whole
+}
+
 // orthonormalBasis runs Gram-Schmidt, twice, on the unit vectors in the given
 // inner product, and returns those that are independent as columns.
-func orthonormalBasis(inner *mat.SymDense) *mat.Dense {
+func orthonormalBasis(inner *mat.SymDense) mat.Matrix {
 	size := inner.SymmetricDim()
-	var kept []*mat.VecDense
+	basis, rank := mat.NewDense(size, size, nil), 0
+	image := mat.NewVecDense(size, nil)
 	for k := range size {
-		v := mat.NewVecDense(size, nil)
-		v.SetVec(k, 1)
+		v := basis.RawRowView(rank)
+		clear(v)
+		v[k] = 1
+		candidate := mat.NewVecDense(size, v)
 		for range 2 {
-			var image mat.VecDense
-			image.MulVec(inner, v)
-			for _, u := range kept {
-				v.AddScaledVec(v, -mat.Dot(u, &image), u)
+			image.MulVec(inner, candidate)
+			for earlier := range rank {
+				u := basis.RawRowView(earlier)
+				floats.AddScaled(v, -floats.Dot(u, image.RawVector().Data), u)
 			}
 		}
-		if left := mat.Inner(v, inner, v); left > dependent*inner.At(k, k) && inner.At(k, k) > 0 {
-			v.ScaleVec(1/math.Sqrt(left), v)
-			kept = append(kept, v)
+		if left := mat.Inner(candidate, inner, candidate); left > dependent*inner.At(k, k) && inner.At(k, k) > 0 {
+			floats.Scale(1/math.Sqrt(left), v)
+			rank++
 		}
 	}
-	if len(kept) == 0 {
+	if rank == 0 {
 		return nil
 	}
-	basis := mat.NewDense(size, len(kept), nil)
-	for c, v := range kept {
-		basis.SetCol(c, v.RawVector().Data)
-	}
-	return basis
+	return basis.Slice(0, rank, 0, size).T()
 }
