@@ -8,6 +8,7 @@ import (
 
 	"github.com/gossipcalc/gossipcalc/algorithms"
 	"github.com/gossipcalc/gossipcalc/experiment"
+	"github.com/gossipcalc/gossipcalc/internal/reference"
 	"github.com/gossipcalc/gossipcalc/topologies"
 )
 
@@ -55,7 +56,7 @@ func TestReferenceOptimalWeights(t *testing.T) {
 		Graph      string
 		FDLA, FMMC [2]float64
 	}](t, "optimal") {
-		network := opened(t, referenceSpec(row.Graph))
+		network := opened(t, reference.Spec(row.Graph))
 		if network.Graph.Nodes > 40 {
 			continue // package optimal checks these too
 		}
@@ -96,13 +97,13 @@ func TestReferenceMixingTimesAndWalks(t *testing.T) {
 		Walk  [2]float64
 		TV    map[string][3]float64
 	}](t, "spectra") {
-		for _, network := range bothWays(t, referenceSpec(row.Graph), with(weights("walk"))) {
+		for _, network := range bothWays(t, reference.Spec(row.Graph), with(weights("walk"))) {
 			if s := network.Spectrum; !nearReference(s.Lambda2, row.Walk[0]) || !nearReference(s.LambdaMin, row.Walk[1]) {
 				t.Errorf("%s: the walk has the ends %.12g and %.12g, want %v", row.Graph, s.Lambda2, s.LambdaMin, row.Walk)
 			}
 		}
 		for rule, times := range row.TV {
-			network := opened(t, referenceSpec(row.Graph), weights(rule))
+			network := opened(t, reference.Spec(row.Graph), weights(rule))
 			for k, distance := range []float64{0.25, 0.01, 1e-6} {
 				if m := mixingOf(t, network, distance); float64(m.TVTime) != times[k] || !(m.TVLower <= m.TVTime && m.TVTime <= m.TVUpper) {
 					t.Errorf("%s, %s, distance %g: %v in [%v, %v], want %v", row.Graph, rule, distance, m.TVTime, m.TVLower, m.TVUpper, times[k])
@@ -123,7 +124,7 @@ func TestReferenceRandomized(t *testing.T) {
 		Pairwise, Accelerated values
 		LinkFailure           values `json:"link_failure"`
 	}](t, "randomized") {
-		intact, failed := opened(t, referenceSpec(row.Graph)), opened(t, referenceSpec(row.Graph), failing)
+		intact, failed := opened(t, reference.Spec(row.Graph)), opened(t, reference.Spec(row.Graph), failing)
 		for k, eps := range referenceEps {
 			sample := func(o *experiment.Options) { o.Trials, o.PredictOnly, o.Exact = 200, k > 0, true }
 			got := append(outcomes(t, intact, from("spike", eps), sample, methods("pairwise", "accelerated-pairwise")), outcomes(t, failed, from("spike", eps), sample)...)
@@ -206,7 +207,7 @@ func TestReferenceJacobiAndParameterFree(t *testing.T) {
 		Graph, Rule string
 		E0, Ramp    runs
 	}](t, "runs") {
-		network := opened(t, referenceSpec(row.Graph), weights(row.Rule))
+		network := opened(t, reference.Spec(row.Graph), weights(row.Rule))
 		for start, want := range map[string]runs{"spike": row.E0, "ramp": row.Ramp} {
 			for k, eps := range referenceEps {
 				o := outcomes(t, network, from(start, eps), methods("parameter-free"))[0]

@@ -41,26 +41,6 @@ func averagingReference[T any](t *testing.T, key string) (rows []T) {
 	return rows
 }
 
-// referenceSpec translates the name of a reference graph, whose numbers are not always node counts.
-func referenceSpec(name string) string {
-	family, size, _ := strings.Cut(name, ":")
-	var a, b int
-	_, _ = fmt.Sscanf(size, "%d,%d", &a, &b) // most have only a
-	switch family {
-	case "kring":
-		return fmt.Sprintf("ring:%d,k=%d", a, b)
-	case "bipartite":
-		return fmt.Sprintf("bipartite:%dx%d", a, b)
-	case "hypercube":
-		return fmt.Sprint("hypercube:", 1<<a)
-	case "barbell":
-		return fmt.Sprint("barbell:", 2*a)
-	case "lollipop":
-		return fmt.Sprintf("lollipop:%d,clique=%d", a+b, a)
-	}
-	return name
-}
-
 // bothWays opens a family by its spec, which may use a closed form, and as a bare graph, which cannot.
 func bothWays(t *testing.T, spec string, options experiment.Options) []*experiment.Network {
 	g := must(topologies.Generate(spec, 1))
@@ -81,7 +61,7 @@ func TestReferenceSpectra(t *testing.T) {
 		for rule, want := range map[string][3]float64{"metropolis": r.Metropolis, "lazy-metropolis": r.Lazy, "max-degree": r.MaxDegree, "best-constant": r.Best} {
 			options := experiment.Defaults()
 			options.Weights = rule
-			for _, network := range bothWays(t, referenceSpec(r.Graph), options) {
+			for _, network := range bothWays(t, reference.Spec(r.Graph), options) {
 				g, s := network.Graph, network.Spectrum
 				if g.Nodes != r.N || g.Edges != r.Edges || int64(g.Diameter) != r.Diameter {
 					t.Errorf("%s: %+v, want %+v", g.Name, g, r)
@@ -134,7 +114,7 @@ func TestReferenceRuns(t *testing.T) {
 		options := experiment.Defaults()
 		options.Weights, options.Methods = r.Rule, []string{"gossip", "chebyshev", "chebyshev-symmetric", "shift-register"}
 		options.Custom = []experiment.Method{symmetricShiftRegister}
-		for _, network := range bothWays(t, referenceSpec(r.Graph), options) {
+		for _, network := range bothWays(t, reference.Spec(r.Graph), options) {
 			for start, want := range map[string]runs{"spike": r.E0, "ramp": r.Ramp} {
 				label := fmt.Sprint(network.Graph.Name, ", ", r.Rule, ", ", start)
 				options.Start, options.Iterations = start, 0

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gossipcalc/gossipcalc/internal/reference"
 	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/gonum/mat"
 )
@@ -172,28 +173,8 @@ func TestHugeSpecs(t *testing.T) {
 	}
 }
 
-// specOfReference translates the names that the reference values use.
-func specOfReference(name string) string {
-	family, size, _ := strings.Cut(name, ":")
-	var a, b int
-	fmt.Sscanf(size, "%d,%d", &a, &b)
-	switch family {
-	case "kring":
-		return fmt.Sprintf("ring:%d,k=%d", a, b)
-	case "bipartite":
-		return fmt.Sprintf("bipartite:%dx%d", a, b)
-	case "hypercube":
-		return fmt.Sprintf("hypercube:%d", 1<<a)
-	case "barbell":
-		return fmt.Sprintf("barbell:%d", 2*a)
-	case "lollipop":
-		return fmt.Sprintf("lollipop:%d,clique=%d", a+b, a)
-	}
-	return name
-}
-
 func TestReferenceSpectra(t *testing.T) {
-	var reference struct {
+	var values struct {
 		Spectra []struct {
 			Graph              string
 			N, Edges, Diameter int64
@@ -202,13 +183,13 @@ func TestReferenceSpectra(t *testing.T) {
 	}
 	text, err := os.ReadFile("../testdata/reference/averaging.json")
 	if err == nil {
-		err = json.Unmarshal(text, &reference)
+		err = json.Unmarshal(text, &values)
 	}
-	if err != nil || len(reference.Spectra) == 0 {
+	if err != nil || len(values.Spectra) == 0 {
 		t.Fatalf("no reference spectra: %v", err)
 	}
-	for _, want := range reference.Spectra {
-		spec := mustParse(t, specOfReference(want.Graph))
+	for _, want := range values.Spectra {
+		spec := mustParse(t, reference.Spec(want.Graph))
 		if shape, _ := spec.Shape(); shape.Nodes != want.N || shape.Edges != want.Edges || shape.Diameter != want.Diameter {
 			t.Errorf("%+v, want %+v", shape, want)
 		}

@@ -57,8 +57,11 @@ func (p *progress) draw() {
 		p.bar = progressbar.NewOptions(progressSteps, progressbar.OptionSetWriter(p.terminal), progressbar.OptionSetWidth(30),
 			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(true))
 	}
+	if p.bar.State().Description != p.stage {
+		p.bar.Reset() // or the new stage would show the old one's share
+		p.bar.Describe(p.stage)
+	}
 	_ = p.bar.Set(int(p.done * progressSteps)) // a bar that cannot be drawn is no reason to stop
-	p.bar.Describe(p.stage)
 	p.timer.Reset(progressPeriod)
 }
 

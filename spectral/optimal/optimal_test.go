@@ -1,7 +1,6 @@
 package optimal
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gossipcalc/gossipcalc/internal/reference"
 	"github.com/gossipcalc/gossipcalc/topologies"
 	"gonum.org/v1/gonum/mat"
 )
@@ -76,7 +76,7 @@ func expectOverlap(t *testing.T, name string, s *Solution, lower, upper float64)
 }
 
 func TestReferenceBrackets(t *testing.T) {
-	var reference struct {
+	var values struct {
 		Optimal []struct {
 			Graph      string
 			FDLA, FMMC [2]float64
@@ -84,17 +84,13 @@ func TestReferenceBrackets(t *testing.T) {
 	}
 	text, err := os.ReadFile("../../testdata/reference/averaging.json")
 	if err == nil {
-		err = json.Unmarshal(text, &reference)
+		err = json.Unmarshal(text, &values)
 	}
-	if err != nil || len(reference.Optimal) == 0 {
+	if err != nil || len(values.Optimal) == 0 {
 		t.Fatalf("no reference brackets: %v", err)
 	}
-	specs := map[string]string{
-		"kring:30,3": "ring:30,k=3", "bipartite:3,5": "bipartite:3x5", "hypercube:4": "hypercube:16",
-		"barbell:5": "barbell:10", "barbell:10": "barbell:20", "barbell:25": "barbell:50", "lollipop:8,6": "lollipop:14,clique=8",
-	}
-	for _, want := range reference.Optimal {
-		spec := cmp.Or(specs[want.Graph], want.Graph)
+	for _, want := range values.Optimal {
+		spec := reference.Spec(want.Graph)
 		got := solveBoth(t, spec, generated(t, spec, 1))
 		expectOverlap(t, spec, got[0], want.FDLA[0], want.FDLA[1])
 		expectOverlap(t, spec, got[1], want.FMMC[0], want.FMMC[1])
