@@ -1,7 +1,10 @@
 package gossipcalc_test
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -35,5 +38,21 @@ func TestImportsFlowOneWay(t *testing.T) {
 	}
 	if checked == 0 {
 		t.Error("no import was checked")
+	}
+}
+
+// The generator silently takes registers 16 to 31 when it runs short, and those
+// need AVX-512. Such code passes every test on a processor that has it, and crashes on the rest.
+func TestAssemblyNeedsNoMoreThanAVX2(t *testing.T) {
+	beyond := regexp.MustCompile(`.*(\b(Z\d+|K[0-7]|[XY](1[6-9]|[23]\d))\b|Requires:.*AVX512).*`)
+	files, _ := filepath.Glob("internal/*/*_amd64.s")
+	if len(files) == 0 {
+		t.Fatal("no assembly was found")
+	}
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if line := beyond.Find(text); err != nil || line != nil {
+			t.Errorf("%s: %s (%v)", file, line, err)
+		}
 	}
 }

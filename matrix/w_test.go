@@ -131,7 +131,7 @@ func BenchmarkRelax(b *testing.B) {
 	for _, tc := range []struct {
 		spec    string
 		columns int
-	}{{"grid:32x32", 1}, {"grid:500x500", 1}, {"geometric:200000,degree=10", 1}, {"geometric:200000,degree=10", 4}, {"geometric:50000,degree=10", 32}, {"regular:100000,degree=4", 8}} {
+	}{{"grid:32x32", 1}, {"grid:500x500", 1}, {"geometric:200000,degree=10", 1}, {"geometric:200000,degree=10", 4}, {"geometric:5000,degree=10", 32}, {"geometric:50000,degree=10", 32}, {"regular:100000,degree=4", 8}} {
 		b.Run(fmt.Sprint(tc.spec, "/", tc.columns), func(b *testing.B) {
 			a := must(matrix.New(must(topologies.Generate(tc.spec, 1)), matrix.Metropolis)).Laplacian()
 			x, prev := matrix.Pack(a, noise(a.Nodes(), tc.columns)), matrix.Pack(a, noise(a.Nodes(), tc.columns))

@@ -55,6 +55,10 @@ func copyOf(r reg.Register) reg.Register {
 // load reads 1, 2 or 4 values and zeroes the other lanes.
 func load(from operand.Mem, values int) reg.VecVirtual {
 	v := b.YMM()
+	if values < 4 {
+		// The generator would keep the upper half alive from the function's start, and run out of registers.
+		b.VXORPD(v, v, v)
+	}
 	switch values {
 	case 1:
 		b.VMOVSD(from, v.AsX())
