@@ -2,6 +2,7 @@ package problem
 
 import (
 	"github.com/gossipcalc/gossipcalc/internal/dense"
+	"github.com/gossipcalc/gossipcalc/internal/pairs"
 	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/rows"
 	"gonum.org/v1/gonum/floats"
@@ -95,6 +96,8 @@ func (f *empirical) sumPiece(index int) {
 	for lo := p.lo; lo < p.hi; lo += f.tileRows {
 		hi := min(lo+f.tileRows, p.hi)
 		margins, scales, labels := p.margins[:hi-lo], p.scales[:hi-lo], f.data.Labels[lo:hi]
+		// The rows keep memory so busy that labels fetched on demand would stall the slopes.
+		pairs.Prefetch(f.data.Labels[hi:min(hi+f.tileRows, p.hi)])
 		f.data.Dots(margins, lo, f.argument)
 		switch f.task {
 		case sumGradients:

@@ -70,9 +70,10 @@ func For(chunks int, body func(chunk int)) {
 
 func closeLoop() {
 	pool.loops.Add(1)
-	if !poll(func() bool { return pool.inside.Load() == 0 }) {
-		for pool.inside.Load() != 0 {
-			time.Sleep(patience / 4)
+	// A sleep lasts a millisecond at least, so only a long chunk is slept through.
+	for tries := 0; !poll(func() bool { return pool.inside.Load() == 0 }); tries++ {
+		if tries >= 50 {
+			time.Sleep(time.Millisecond)
 		}
 	}
 	pool.body = nil

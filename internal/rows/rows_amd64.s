@@ -283,21 +283,23 @@ loop:
 	VPSLLQ       $0x34, Y6, Y6
 	VFNMADD231PD expConstants<>+160(SB), Y7, Y5
 	VFNMADD231PD expConstants<>+192(SB), Y7, Y5
-	VMOVUPD      expConstants<>+224(SB), Y7
-	VFMADD213PD  expConstants<>+256(SB), Y5, Y7
-	VFMADD213PD  expConstants<>+288(SB), Y5, Y7
-	VFMADD213PD  expConstants<>+320(SB), Y5, Y7
-	VFMADD213PD  expConstants<>+352(SB), Y5, Y7
-	VFMADD213PD  expConstants<>+384(SB), Y5, Y7
-	VFMADD213PD  expConstants<>+416(SB), Y5, Y7
-	VFMADD213PD  expConstants<>+448(SB), Y5, Y7
-	VFMADD213PD  expConstants<>+480(SB), Y5, Y7
-	VFMADD213PD  expConstants<>+512(SB), Y5, Y7
-	VFMADD213PD  expConstants<>+544(SB), Y5, Y7
-	VFMADD213PD  expConstants<>+576(SB), Y5, Y7
-	VFMADD213PD  expConstants<>+608(SB), Y5, Y7
-	VFNMADD213PD Y3, Y6, Y7
-	VDIVPD       Y7, Y4, Y4
+	VMULPD       Y5, Y5, Y7
+	VMOVUPD      expConstants<>+224(SB), Y8
+	VMOVUPD      expConstants<>+256(SB), Y9
+	VFMADD213PD  expConstants<>+288(SB), Y7, Y8
+	VFMADD213PD  expConstants<>+320(SB), Y7, Y9
+	VFMADD213PD  expConstants<>+352(SB), Y7, Y8
+	VFMADD213PD  expConstants<>+384(SB), Y7, Y9
+	VFMADD213PD  expConstants<>+416(SB), Y7, Y8
+	VFMADD213PD  expConstants<>+448(SB), Y7, Y9
+	VFMADD213PD  expConstants<>+480(SB), Y7, Y8
+	VFMADD213PD  expConstants<>+512(SB), Y7, Y9
+	VFMADD213PD  expConstants<>+544(SB), Y7, Y8
+	VFMADD213PD  expConstants<>+576(SB), Y7, Y9
+	VFMADD213PD  expConstants<>+608(SB), Y7, Y8
+	VFMADD231PD  Y5, Y9, Y8
+	VFNMADD213PD Y3, Y6, Y8
+	VDIVPD       Y8, Y4, Y4
 	VMOVUPD      Y4, (AX)(SI*8)
 	CMPQ         SI, BX
 	LEAQ         4(SI), SI

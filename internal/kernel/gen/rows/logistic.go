@@ -58,10 +58,19 @@ func logistic() {
 	build.VFNMADD231PD(c.add(math.Ln2), whole, r)
 	build.VFNMADD231PD(c.add(math.Ln2-0x1.62e42fefa39efp-1), whole, r)
 
-	sum := c.held(1 / math.Gamma(degree+1))
-	for j := degree - 1; j >= 0; j-- {
-		build.VFMADD213PD(c.add(1/math.Gamma(float64(j+1))), r, sum)
+	// The even and the odd terms make two chains, each half as long as Horner's one.
+	square := build.YMM()
+	build.VMULPD(r, r, square)
+	var chains [2]reg.VecVirtual
+	for j := degree; j >= 0; j-- {
+		if term := 1 / math.Gamma(float64(j+1)); j >= degree-1 {
+			chains[j%2] = c.held(term)
+		} else {
+			build.VFMADD213PD(c.add(term), square, chains[j%2])
+		}
 	}
+	sum := chains[0]
+	build.VFMADD231PD(r, chains[1], sum)
 	build.VFNMADD213PD(minusOne, power, sum)
 	build.VDIVPD(sum, y, y)
 	build.VMOVUPD(y, at(dst, k))
