@@ -36,7 +36,7 @@ func (p *problem) iterate(ctx context.Context) (Spectrum, error) {
 	k.least.Polish(k.Tridiagonal)
 	gap := k.gap()
 	if p.positive && !p.disconnected && p.Route != Lanczos && (p.Route == Preconditioned || !p.accurate(gap)) {
-		if gap, err = preconditionedGap(ctx, p.w, p.Options); err != nil {
+		if gap, err = preconditionedGap(ctx, p.w, nil, p.Options); err != nil {
 			return Spectrum{}, err
 		}
 		route = Preconditioned
@@ -76,15 +76,20 @@ func (p *problem) newKrylov() *krylov {
 		start[row] = 2*rng.Float64() - 1 + float64(1-2*(depth[node]&1))
 	}
 	process := lanczos.New(a, start, 1)
-	// The projection of a uniform cube on any direction has a density of at most 1/√2.
-	share := math.Pow(unluckyStart/process.StartNorm, 2) / 2
+	share := leastShare(process)
 	return &krylov{process, lanczos.Least(p.lo, p.hi, share), lanczos.Greatest(p.lo, p.hi, share), p}
 }
 
-// rounding is how far Ritz values may have drifted outside the spectrum.
-func (k *krylov) rounding() float64 {
-	return (8 + math.Sqrt(float64(k.Order()))) * ulp * (k.problem.hi - k.problem.lo)
+// leastShare is what all but an unlucky start has on any one eigenvector:
+// the projection of a uniform cube on any direction has a density of at most 1/√2.
+func leastShare(p *lanczos.Process) float64 { return math.Pow(unluckyStart/p.StartNorm, 2) / 2 }
+
+// ritzDrift is how far rounding may have moved Ritz values outside a spectrum of this width.
+func ritzDrift(p *lanczos.Process, width float64) float64 {
+	return (8 + math.Sqrt(float64(p.Order()))) * ulp * width
 }
+
+func (k *krylov) rounding() float64 { return ritzDrift(k.Process, k.problem.hi-k.problem.lo) }
 
 func (k *krylov) gap() Estimate { return Estimate{k.least.Ritz(), k.least.Width() + k.rounding()} }
 

@@ -59,7 +59,7 @@ func (m implicit) ends(ctx context.Context, seed uint64, wanted func(least, grea
 		m.multiply(dst, v)
 		floats.AddScaled(dst, midst*floats.Dot(v, m.null), m.null)
 	}}, start, 0)
-	share := math.Pow(unluckyStart/process.StartNorm, 2) / 2
+	share := leastShare(process)
 	margin := 64 * ulp * (m.hi - m.lo)
 	low, high := lanczos.Least(m.lo-margin, m.hi+margin, share), lanczos.Greatest(m.lo-margin, m.hi+margin, share)
 	for limit := min(20_000+50*float64(len(start)), maxWork/m.work); ; {
@@ -69,7 +69,7 @@ func (m implicit) ends(ctx context.Context, seed uint64, wanted func(least, grea
 			}
 			process.Extend(process.Order() + 1)
 		}
-		rounding := (8 + math.Sqrt(float64(process.Order()))) * ulp * (m.hi - m.lo)
+		rounding := ritzDrift(process, m.hi-m.lo)
 		for _, end := range []*lanczos.End{low, high} {
 			end.Narrow(process.Tridiagonal)
 			end.Polish(process.Tridiagonal)
@@ -167,9 +167,5 @@ func reversibleGap(ctx context.Context, p *matrix.General, g *topologies.Graph, 
 	if err != nil {
 		return Estimate{}, err
 	}
-	it, err := slowestMode(ctx, w, matrix.Pack(w.Laplacian(), mat.NewDense(len(shares), 1, shares)), options)
-	if err != nil {
-		return Estimate{}, err
-	}
-	return Estimate{it.Value(), it.RelativeError() * it.Value()}, nil
+	return preconditionedGap(ctx, w, matrix.Pack(w.Laplacian(), mat.NewDense(len(shares), 1, shares)), options)
 }

@@ -18,9 +18,9 @@ const (
 	maxSteps        = 5000
 )
 
-// preconditionedGap returns the gap of a connected graph with positive weights.
-func preconditionedGap(ctx context.Context, w *matrix.W, options Options) (Estimate, error) {
-	it, err := slowestMode(ctx, w, nil, options)
+// preconditionedGap returns the gap of a connected graph with positive weights. mass is as for lobpcg.New.
+func preconditionedGap(ctx context.Context, w *matrix.W, mass []float64, options Options) (Estimate, error) {
+	it, err := slowestMode(ctx, w, mass, options)
 	if err != nil {
 		return Estimate{}, err
 	}
@@ -75,7 +75,7 @@ func (p *problem) nearlyPeriodic(ctx context.Context, s Spectrum) (Spectrum, err
 	if err != nil {
 		return s, err
 	}
-	if s.AbsGap, err = preconditionedGap(ctx, cover, p.Options); err != nil {
+	if s.AbsGap, err = preconditionedGap(ctx, cover, nil, p.Options); err != nil {
 		return s, err
 	}
 	if s.AbsGap.Upper() < s.Gap.Lower() {
