@@ -1,12 +1,14 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
 
@@ -18,14 +20,14 @@ type progress struct {
 	began    time.Time
 	stage    string
 	done     float64
-	bar      *progressbar.ProgressBar
+	shown    int // the length of the line on the screen
 	timer    *time.Timer
 }
 
 const (
 	progressDelay  = 400 * time.Millisecond
 	progressPeriod = 100 * time.Millisecond
-	progressSteps  = 1000
+	progressWidth  = 30
 )
 
 func newProgress(w io.Writer) *progress {
@@ -40,7 +42,7 @@ func (p *progress) update(stage string, done float64) {
 	defer p.mu.Unlock()
 	p.stage, p.done = stage, 0
 	if done > 0 { // and not NaN
-		p.done = min(done, 0.999) // a full bar would close itself
+		p.done = min(done, 1)
 	}
 	if p.timer == nil {
 		p.timer = time.AfterFunc(progressDelay-time.Since(p.began), p.draw)
@@ -53,15 +55,8 @@ func (p *progress) draw() {
 	if p.timer == nil {
 		return
 	}
-	if p.bar == nil {
-		p.bar = progressbar.NewOptions(progressSteps, progressbar.OptionSetWriter(p.terminal), progressbar.OptionSetWidth(30),
-			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(true))
-	}
-	if p.bar.State().Description != p.stage {
-		p.bar.Reset() // or the new stage would show the old one's share
-		p.bar.Describe(p.stage)
-	}
-	_ = p.bar.Set(int(p.done * progressSteps)) // a bar that cannot be drawn is no reason to stop
+	filled := int(p.done * progressWidth)
+	p.show(fmt.Sprintf("%s %3.0f%% |%-*s| %s", p.stage, 100*p.done, progressWidth, strings.Repeat("█", filled), time.Since(p.began).Truncate(time.Second)))
 	p.timer.Reset(progressPeriod)
 }
 
@@ -72,8 +67,14 @@ func (p *progress) clear() {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.bar != nil {
-		_ = p.bar.Clear()
+	if p.shown > 0 {
+		p.show("")
 	}
-	p.bar, p.timer = nil, nil
+	p.timer = nil
+}
+
+// show overwrites the last line, and leaves the cursor at its start.
+func (p *progress) show(line string) {
+	fmt.Fprintf(p.terminal, "%-*s\r", p.shown, line)
+	p.shown = utf8.RuneCountInString(line)
 }
