@@ -1,13 +1,15 @@
 package report
 
 import (
-	"bytes"
+	"bufio"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/gossipcalc/gossipcalc/internal/jsonwalk"
 )
 
 // An entry is a value under its dotted JSON key.
@@ -38,24 +40,20 @@ func (r *Report) writeCSV(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
 	var whole record
-	if err := whole.read(decoder, ""); err != nil {
-		return err
-	}
+	whole.read(jsonwalk.New(data), "")
 	rows := whole.rows()
-	header := headerOf(rows)
-	out := csv.NewWriter(w)
+	header, columnOf := headerOf(rows), map[string]int{}
+	out := csv.NewWriter(bufio.NewWriterSize(w, 1<<16))
 	line := make([]string, len(header))
 	for k, key := range header {
-		line[k] = inert(key)
+		line[k], columnOf[key] = inert(key), k
 	}
 	_ = out.Write(line) // Error reports it
 	for _, row := range rows {
 		clear(line)
 		for _, e := range row {
-			line[slices.Index(header, e.key)] = e.value
+			line[columnOf[e.key]] = e.value
 		}
 		_ = out.Write(line)
 	}
@@ -68,7 +66,9 @@ func headerOf(rows [][]entry) (header []string) {
 	for _, row := range rows {
 		at := -1
 		for _, e := range row {
-			if known := slices.Index(header, e.key); known >= 0 {
+			if known := slices.Index(header[at+1:], e.key); known >= 0 { // most rows go in the header's order
+				at += 1 + known
+			} else if known := slices.Index(header, e.key); known >= 0 {
 				at = known
 			} else {
 				at++
@@ -79,53 +79,36 @@ func headerOf(rows [][]entry) (header []string) {
 	return header
 }
 
-// read adds the decoder's next value to the record.
-func (r *record) read(decoder *json.Decoder, key string) error {
-	token, err := decoder.Token()
-	if err != nil {
-		return err
-	}
-	switch token {
-	case json.Delim('{'):
-		for decoder.More() {
-			name, err := decoder.Token()
-			if err != nil {
-				return err
+// read adds the next value to the record.
+func (r *record) read(values *jsonwalk.Walker, key string) {
+	switch {
+	case values.Enter('{'):
+		for values.More() {
+			name := values.Text()
+			if key != "" {
+				name = key + "." + name
 			}
-			if err := r.read(decoder, strings.TrimPrefix(fmt.Sprint(key, ".", name), ".")); err != nil {
-				return err
-			}
+			r.read(values, name)
 		}
-	case json.Delim('['):
-		if err := r.readList(decoder, key); err != nil {
-			return err
-		}
+	case values.Enter('['):
+		r.readList(values, key)
+	case values.AtText():
+		r.entries, r.hasText = append(r.entries, entry{key, inert(values.Text())}), true
 	default:
-		value := ""
-		if s, ok := token.(string); ok {
-			value, r.hasText = inert(s), true
-		} else if token != nil {
-			value = fmt.Sprint(token)
-		}
-		r.entries = append(r.entries, entry{key, value})
-		return nil
+		r.entries = append(r.entries, entry{key, strings.TrimPrefix(string(values.Literal()), "null")})
 	}
-	_, err = decoder.Token()
-	return err
 }
 
 const listSeparator = " | "
 
 // readList keeps objects for rows of their own, gives each number of a pair a column, and joins texts in one cell.
-func (r *record) readList(decoder *json.Decoder, key string) error {
+func (r *record) readList(values *jsonwalk.Walker, key string) {
 	list := recordList{key: key}
 	var texts []string
 	var numbers []entry
-	for decoder.More() {
+	for values.More() {
 		var item record
-		if err := item.read(decoder, ""); err != nil {
-			return err
-		}
+		item.read(values, "")
 		switch {
 		case len(item.entries) != 1 || item.entries[0].key != "":
 			list.records = append(list.records, item)
@@ -146,7 +129,6 @@ func (r *record) readList(decoder *json.Decoder, key string) error {
 	if texts != nil {
 		r.entries = append(r.entries, entry{key, strings.Join(texts, listSeparator)})
 	}
-	return nil
 }
 
 func numbered(numbers []entry) (columns []entry) {
@@ -192,8 +174,11 @@ func (r record) rows() (rows [][]entry) {
 
 // withContext appends the values that hold for all rows.
 func withContext(row, context []entry) []entry {
+	if context == nil {
+		return row
+	}
 	own := len(row)
-	row = slices.Clone(row)
+	row = append(make([]entry, 0, own+len(context)), row...)
 	for _, e := range context {
 		switch at := slices.IndexFunc(row[:own], func(other entry) bool { return other.key == e.key }); {
 		case at < 0:

@@ -86,7 +86,7 @@ func (t *table) writeHTML(page *bytes.Buffer) {
 		if t.columns[column].numeric {
 			class = ` class="number"`
 		}
-		fmt.Fprintf(page, "<%s%s>%s</%[1]s>", tag, class, htmlText(content))
+		page.WriteString("<" + tag + class + ">" + htmlText(content) + "</" + tag + ">")
 	}
 	page.WriteString("<table>\n<thead><tr>")
 	for k, c := range t.columns {

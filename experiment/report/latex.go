@@ -96,6 +96,9 @@ func latexNumber(s string) string {
 	case "inf":
 		return `$\infty$`
 	}
+	if strings.Trim(s, "0123456789") == "" && s != "" { // most are counts
+		return "$" + s + "$"
+	}
 	parts := strings.Split(s, " ± ")
 	for k, part := range parts {
 		match := numeral().FindStringSubmatch(part)
@@ -112,6 +115,9 @@ func latexNumber(s string) string {
 // latexText returns ASCII that every engine sets, in any font encoding. A
 // character that plain LaTeX has no glyph for is shown by its code point.
 func latexText(s string) string {
+	if plain(s) && !strings.Contains(s, "--") {
+		return s
+	}
 	var letters []string
 	runes := []rune(norm.NFD.String(printable(s)))
 	for k, r := range runes {

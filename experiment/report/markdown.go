@@ -7,9 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/renderer"
 )
 
 func (r *Report) writeMarkdown(w io.Writer) error {
@@ -21,9 +18,7 @@ func (r *Report) writeMarkdown(w io.Writer) error {
 		fmt.Fprintf(&page, "## %s\n", markdownText(s.title))
 		for _, t := range s.tables() {
 			page.WriteByte('\n')
-			if err := t.render(&page, markdownText, tablewriter.WithRenderer(renderer.NewMarkdown())); err != nil {
-				return err
-			}
+			t.writeMarkdown(&page)
 		}
 		if len(s.notes) > 0 {
 			page.WriteByte('\n')
@@ -36,12 +31,28 @@ func (r *Report) writeMarkdown(w io.Writer) error {
 	return err
 }
 
+func (t *table) writeMarkdown(page *bytes.Buffer) {
+	lines, widths := t.lines(markdownText, "|")
+	page.WriteString(lines[0])
+	for k, c := range t.columns {
+		if dashes := strings.Repeat("-", widths[k]+1); c.numeric {
+			page.WriteString("|" + dashes + ":")
+		} else {
+			page.WriteString("|:" + dashes)
+		}
+	}
+	page.WriteString("|\n" + strings.Join(lines[1:], ""))
+}
+
 // Markup, an underscore anywhere but inside a word, and what would become a link.
 var markdownSyntax = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("[\\\\`*\\[\\]<>|&#~$@]|\\b_+|_+\\b|://|(?i:www)\\.")
 })
 
 func markdownText(s string) string {
+	if plain(s) && !strings.Contains(strings.ToLower(s), "www.") {
+		return s
+	}
 	return markdownSyntax().ReplaceAllStringFunc(printable(s), func(match string) string {
 		if strings.HasSuffix(match, ".") {
 			return match[:3] + `\.`

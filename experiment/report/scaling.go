@@ -23,11 +23,10 @@ func caseSection(s *experiment.Scaling) section {
 	varied, names := s.Varied(), map[string]bool{}
 	optimizes := false
 	for k, r := range s.Cases {
-		delete(varied[k], "graph")
-		delete(varied[k], "matrix")
-		delete(varied[k], "methods")
 		for name := range varied[k] {
-			names[name] = true
+			if name != "graph" && name != "matrix" && name != "methods" {
+				names[name] = true
+			}
 		}
 		optimizes = optimizes || r.Comparison != nil && !r.Comparison.Problem.Averages()
 	}

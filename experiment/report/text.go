@@ -4,15 +4,15 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/tw"
+	"github.com/clipperhouse/displaywidth"
 )
 
 func (r *Report) writeText(w io.Writer) error {
-	var page bytes.Buffer // tablewriter does not report a failed write
+	var page bytes.Buffer
 	for k, s := range r.sections {
 		if k > 0 {
 			page.WriteByte('\n')
@@ -26,9 +26,19 @@ func (r *Report) writeText(w io.Writer) error {
 			fmt.Fprintf(&page, "  %-*s  %s\n", width, f.label, printable(f.value.text))
 		}
 		if s.table != nil {
-			if err := s.table.render(&page, printable); err != nil {
-				return err
+			lines, widths := s.table.lines(printable, "│")
+			rule := func(left, between, right string) {
+				var dashes []string
+				for _, width := range widths {
+					dashes = append(dashes, strings.Repeat("─", width+2))
+				}
+				fmt.Fprintln(&page, left+strings.Join(dashes, between)+right)
 			}
+			rule("┌", "┬", "┐")
+			page.WriteString(lines[0])
+			rule("├", "┼", "┤")
+			page.WriteString(strings.Join(lines[1:], ""))
+			rule("└", "┴", "┘")
 		}
 		for _, note := range s.notes {
 			fmt.Fprintf(&page, "  * %s\n", printable(note))
@@ -38,38 +48,50 @@ func (r *Report) writeText(w io.Writer) error {
 	return err
 }
 
-func (t *table) render(w io.Writer, escape func(string) string, options ...tablewriter.Option) error {
-	var names []string
-	var alignment tw.CellAlignment
+// lines returns the header and the rows, padded and set between bars, and the width of each column.
+func (t *table) lines(escape func(string) string, bar string) (lines []string, widths []int) {
+	var header []cell
 	for _, c := range t.columns {
-		align := tw.AlignLeft
-		if c.numeric {
-			align = tw.AlignRight
-		}
-		names, alignment.PerColumn = append(names, escape(c.name)), append(alignment.PerColumn, align)
+		header = append(header, text(c.name))
 	}
-	writer := tablewriter.NewTable(w, append(options, tablewriter.WithHeaderAutoFormat(tw.Off),
-		tablewriter.WithHeaderAlignmentConfig(alignment), tablewriter.WithRowAlignmentConfig(alignment))...)
-	writer.Header(names)
-	for _, row := range t.rows {
-		texts := make([]string, len(row))
+	texts, widths := make([]string, 0, (1+len(t.rows))*len(header)), make([]int, len(header))
+	for _, row := range slices.Concat([][]cell{header}, t.rows) {
 		for k, c := range row {
-			texts[k] = escape(c.text)
-		}
-		if err := writer.Append(texts); err != nil {
-			return err
+			shown := strings.TrimSpace(escape(c.text))
+			texts, widths[k] = append(texts, shown), max(widths[k], displaywidth.String(shown))
 		}
 	}
-	return writer.Render()
+	var line []byte
+	for row := range slices.Chunk(texts, len(header)) {
+		line = append(line[:0], bar...)
+		for k, shown := range row {
+			before, after := 1, 1+widths[k]-displaywidth.String(shown)
+			if t.columns[k].numeric {
+				before, after = after, before
+			}
+			for _, part := range [...]string{strings.Repeat(" ", before), shown, strings.Repeat(" ", after), bar} {
+				line = append(line, part...)
+			}
+		}
+		lines = append(lines, string(line)+"\n")
+	}
+	return lines, widths
 }
 
 // printable keeps a name from a user's file from steering the terminal, reordering
 // the text around it or breaking an SVG.
 func printable(s string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control, unicode.Noncharacter_Code_Point) {
+		if (r < ' ' || r > '~') && unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control, unicode.Noncharacter_Code_Point) {
 			return unicode.ReplacementChar
 		}
 		return r
 	}, s)
+}
+
+// plain reports whether text is only ASCII words and numbers, which spares most cells the search for markup.
+func plain(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool {
+		return !('a' <= r && r <= 'z' || '0' <= r && r <= '9' || 'A' <= r && r <= 'Z' || r == '.' || r == '-' || r == ':' || r == ' ')
+	})
 }
