@@ -46,7 +46,7 @@ type FitPoint struct {
 
 // An observation is one method's outcome in one case.
 type observation struct {
-	member
+	*member
 	x Number
 	*Outcome
 }
@@ -57,11 +57,15 @@ const leastRange = 1.25
 func positive(n Number) bool { return n > 0 && n.Finite() }
 
 func (v variable) fitMethods(series []member) (fits []Fit) {
+	x := func(m member) Number { return v.value(m.record.Comparison) }
+	if !slices.ContainsFunc(series, func(m member) bool { return x(m) != x(series[0]) }) {
+		return nil
+	}
 	var all []observation
-	for _, m := range series {
-		c := m.record.Comparison
+	for i := range series {
+		c := series[i].record.Comparison
 		for k := range c.Methods {
-			all = append(all, observation{m, v.value(c), &c.Methods[k]})
+			all = append(all, observation{&series[i], v.value(c), &c.Methods[k]})
 		}
 	}
 	for _, observations := range groupBy(all, func(o observation) string { return o.Name }) {
@@ -77,7 +81,7 @@ func (v variable) fitMethods(series []member) (fits []Fit) {
 type points [][]observation
 
 func pointsOf(observations []observation) points {
-	return groupBy(observations, func(o observation) string { return o.factors.key() })
+	return groupBy(observations, func(o observation) string { return o.point })
 }
 
 // logs returns each point's mean logarithm of a quantity, or NaN where it has none.

@@ -2,7 +2,11 @@ package experiment
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
+	"strconv"
+
+	"github.com/gossipcalc/gossipcalc/internal/jsonwalk"
 )
 
 // A Number is a float that is NaN where there is no value. JSON has null for that and for infinities.
@@ -19,13 +23,21 @@ func (n Number) MarshalJSON() ([]byte, error) {
 	if !n.Finite() {
 		return []byte("null"), nil
 	}
+	if size := math.Abs(float64(n)); size == 0 || 1e-6 <= size && size < 1e21 { // as package json would, but sooner
+		return strconv.AppendFloat(make([]byte, 0, 24), float64(n), 'f', -1, 64), nil
+	}
 	return json.Marshal(float64(n))
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (n *Number) UnmarshalJSON(data []byte) error {
-	*n = Missing() // null leaves it so
-	return json.Unmarshal(data, (*float64)(n))
+	if string(data) == "null" {
+		*n = Missing()
+		return nil
+	}
+	value, err := strconv.ParseFloat(string(data), 64)
+	*n = Number(value)
+	return err
 }
 
 // A Parameter is a named constant of a method, such as its step size.
@@ -49,4 +61,23 @@ func (p Parameters) MarshalJSON() ([]byte, error) {
 		object = append(append(append(object, name...), ':'), value...)
 	}
 	return append(object, '}'), nil
+}
+
+// UnmarshalJSON implements json.Unmarshaler, and keeps the order of the keys.
+func (p *Parameters) UnmarshalJSON(data []byte) error {
+	*p = nil
+	object := jsonwalk.New(data)
+	if string(data) == "null" {
+		return nil
+	} else if !object.Enter('{') {
+		return fmt.Errorf("the parameters are %s, not an object", data)
+	}
+	for object.More() {
+		name, value := object.Text(), Missing()
+		if err := value.UnmarshalJSON(object.Literal()); err != nil {
+			return fmt.Errorf("the parameter %s: %w", name, err)
+		}
+		*p = append(*p, Parameter{name, float64(value)})
+	}
+	return nil
 }

@@ -3,7 +3,6 @@ package experiment
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"time"
 )
@@ -61,27 +60,4 @@ func (r *Record) MarshalJSON() ([]byte, error) {
 	}
 	settings, err := json.Marshal(r.Settings)
 	return slices.Concat(bytes.TrimSuffix(result, []byte("}")), []byte(`,"settings":`), settings, []byte("}")), err
-}
-
-// UnmarshalJSON implements json.Unmarshaler, and keeps the order of the keys.
-func (p *Parameters) UnmarshalJSON(data []byte) error {
-	*p = nil
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	if token, err := decoder.Token(); err != nil || token == nil {
-		return err
-	} else if token != json.Delim('{') {
-		return fmt.Errorf("the parameters are %s, not an object", data)
-	}
-	for decoder.More() {
-		name, err := decoder.Token()
-		if err != nil {
-			return err
-		}
-		var value Number
-		if err := decoder.Decode(&value); err != nil {
-			return err
-		}
-		*p = append(*p, Parameter{fmt.Sprint(name), float64(value)})
-	}
-	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gossipcalc/gossipcalc/internal/files"
 	"github.com/gossipcalc/gossipcalc/internal/journal"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 )
 
 // A resultLine is a line of a results file. Every later release must read it: add keys, but never change one.
@@ -67,23 +68,34 @@ func parseLine(data []byte) (*Record, error) {
 
 // parseResults passes over lines that were cut short, and tells of them.
 func parseResults(name string, data []byte) (records []*Record, notes []string, err error) {
-	number := 0
-	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\ufeff"))) {
-		number++
+	type piece struct {
+		line   int
+		text   []byte
+		record *Record
+		err    error
+	}
+	var pieces []piece
+	for k, line := range bytes.Split(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\n")) {
 		// Joining files with cat leaves the next line on the end of a torn one.
-		at := max(0, bytes.LastIndex(line, []byte(lineOpening)))
-		for _, piece := range [][]byte{line[:at], line[at:]} {
-			switch piece = bytes.Trim(piece, " \t\r\n\x00"); { // a crash can leave zeros
-			case len(piece) == 0:
-			case bytes.HasPrefix([]byte(lineOpening), piece[:min(len(piece), len(lineOpening))]) && !json.Valid(piece):
-				notes = append(notes, fmt.Sprintf("%s: line %d was cut short, and is left out", name, number))
-			default:
-				record, err := parseLine(piece)
-				if err != nil {
-					return nil, nil, fmt.Errorf("%s: line %d: %w", name, number, err)
-				}
-				records = append(records, record)
+		at := 0
+		if bytes.Contains(line[min(1, len(line)):], []byte(lineOpening)) {
+			at = bytes.LastIndex(line, []byte(lineOpening))
+		}
+		for _, text := range [][]byte{line[:at], line[at:]} {
+			if text = bytes.Trim(text, " \t\r\x00"); len(text) > 0 { // a crash can leave zeros
+				pieces = append(pieces, piece{line: k + 1, text: text})
 			}
+		}
+	}
+	parallel.For(len(pieces), func(k int) { pieces[k].record, pieces[k].err = parseLine(pieces[k].text) })
+	for _, p := range pieces {
+		switch {
+		case p.err == nil:
+			records = append(records, p.record)
+		case bytes.HasPrefix([]byte(lineOpening), p.text[:min(len(p.text), len(lineOpening))]) && !json.Valid(p.text):
+			notes = append(notes, fmt.Sprintf("%s: line %d was cut short, and is left out", name, p.line))
+		default:
+			return nil, nil, fmt.Errorf("%s: line %d: %w", name, p.line, p.err)
 		}
 	}
 	return records, notes, nil
@@ -95,7 +107,7 @@ func openResults(path string) (file *journal.File, known map[string]*Record, not
 	file, err = journal.Open(path, func(data []byte) error {
 		records, torn, err := parseResults(path, data)
 		for _, r := range newest(records, (*Record).settingsKey) { // what ReadResults would show
-			if r.Comparison != nil && r.repeatable() {
+			if r.Comparison != nil && r.Settings.repeatable() {
 				known[r.identity()] = r
 			}
 		}
@@ -149,7 +161,7 @@ func (r *Record) settingsKey() string { return r.effective().key() }
 func newest(records []*Record, key func(*Record) string) (kept []*Record) {
 	seen := map[string]bool{}
 	for _, r := range slices.Backward(records) {
-		if k := key(r); !seen[k] || !r.repeatable() {
+		if k := key(r); !seen[k] || !r.Settings.repeatable() {
 			seen[k], kept = true, append(kept, r)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/topologies"
 )
 
@@ -46,7 +47,9 @@ func differences(all []Settings) []Settings {
 	for _, settings := range all {
 		for _, names := range []Settings{settings, all[0]} {
 			for name := range names {
-				varies[name] = varies[name] || settings[name] != all[0][name]
+				if settings[name] != all[0][name] {
+					varies[name] = true
+				}
 			}
 		}
 	}
@@ -80,10 +83,7 @@ func variables() []variable {
 // factorsOf returns a case's settings with its graph and data taken apart, and
 // without those that only repeat it or decide whether there is a count.
 func factorsOf(r *Record) Settings {
-	factors := r.effective()
-	for _, name := range []string{"seed", "methods", "timeout", "max-memory", "exact", "predict-only", "matrix"} {
-		delete(factors, name)
-	}
+	factors := r.effective().without("seed", "methods", "timeout", "max-memory", "exact", "predict-only", "matrix")
 	factors["graph"], factors["family"] = r.Graph(), "files"
 	if spec, err := topologies.ParseSpec(r.Graph()); err == nil {
 		_, shape, _ := strings.Cut(r.Graph(), ",")
@@ -113,6 +113,7 @@ type member struct {
 	index   int
 	record  *Record
 	factors Settings
+	point   string // the key of the factors, which repeats of a case share
 }
 
 func newScaling(records []*Record, notes []string) *Scaling {
@@ -121,7 +122,7 @@ func newScaling(records []*Record, notes []string) *Scaling {
 	var programs []string
 	for k, r := range records {
 		if r.Comparison != nil {
-			members = append(members, member{k, r, factorsOf(r)})
+			members = append(members, member{index: k, record: r})
 		}
 		if !slices.Contains(programs, r.Program) {
 			programs = append(programs, r.Program)
@@ -130,8 +131,14 @@ func newScaling(records []*Record, notes []string) *Scaling {
 	if len(programs) > 1 {
 		s.Notes = append(s.Notes, "the cases come from several versions of gossipcalc: "+strings.Join(programs, ", "))
 	}
-	for _, v := range variables() {
-		s.Fits = append(s.Fits, v.fits(members)...)
+	parallel.For(len(members), func(k int) {
+		m := &members[k]
+		m.factors = factorsOf(m.record)
+		m.point = m.factors.key()
+	})
+	all := variables()
+	for _, fits := range parallel.Map(len(all), 1, func(k, _ int) []Fit { return all[k].fits(members) }) {
+		s.Fits = append(s.Fits, fits...)
 	}
 	return s
 }
@@ -140,14 +147,15 @@ func (v variable) fits(members []member) (fits []Fit) {
 	members = slices.DeleteFunc(slices.Clone(members), func(m member) bool { return !positive(v.value(m.record.Comparison)) })
 	var held []Settings
 	for _, free := range v.freedoms {
-		fixed := func(m member) Settings {
-			rest := maps.Clone(m.factors)
-			maps.DeleteFunc(rest, func(name, _ string) bool { return slices.Contains(free, name) })
-			return rest
-		}
 		var left []member
-		for _, series := range groupBy(members, func(m member) string { return fixed(m).key() }) {
-			some, common := v.fitMethods(series), fixed(series[0])
+		seriesOf := map[string]string{} // each point
+		for _, m := range members {
+			if _, known := seriesOf[m.point]; !known {
+				seriesOf[m.point] = m.factors.without(free...).key()
+			}
+		}
+		for _, series := range groupBy(members, func(m member) string { return seriesOf[m.point] }) {
+			some, common := v.fitMethods(series), series[0].factors.without(free...)
 			if some == nil {
 				left = append(left, series...)
 			}

@@ -3,6 +3,7 @@ package experiment
 import (
 	"crypto/sha256"
 	"encoding"
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -31,34 +33,73 @@ func (s Settings) String() string {
 }
 
 // key is equal only for equal settings.
-func (s Settings) key() string { return fmt.Sprintf("%q", map[string]string(s)) }
+func (s Settings) key() string {
+	names := slices.AppendSeq(make([]string, 0, 32), maps.Keys(s))
+	slices.Sort(names)
+	key := make([]byte, 0, 256)
+	for _, name := range names {
+		for _, text := range [...]string{name, s[name]} {
+			key = append(binary.AppendUvarint(key, uint64(len(text))), text...)
+		}
+	}
+	return string(key)
+}
+
+// without returns a copy that lacks some names.
+func (s Settings) without(names ...string) Settings {
+	rest := maps.Clone(s)
+	for _, name := range names {
+		delete(rest, name)
+	}
+	return rest
+}
+
+// repeatable reports whether the settings say all that there is to say about their case.
+func (s Settings) repeatable() bool {
+	for _, value := range s {
+		if value == givenInCode {
+			return false
+		}
+	}
+	return true
+}
 
 // givenInCode is the text of an option that no flag can express, such as a Custom method.
 const givenInCode = "(given in code)"
 
-// flagsOf returns the fields of an options struct as flags, and every text in
-// them that might name a file. It goes by reflection, so that no option can be
-// forgotten: LinkFailure is link-failure. A zero value has the empty text.
-func flagsOf(options any) (settings Settings, texts []string) {
+// optionFields are the fields of Options under the names of their flags. They
+// come by reflection, so that no option can be forgotten: LinkFailure is link-failure.
+var optionFields = sync.OnceValue(func() (fields []reflect.StructField) {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[Options]()) {
+		// Progress and Gaps change no result, and TuneStep is a value of --step.
+		if !field.Anonymous && field.IsExported() && !slices.Contains([]string{"Progress", "Gaps", "TuneStep"}, field.Name) {
+			field.Name = flagName(field.Name)
+			fields = append(fields, field)
+		}
+	}
+	return fields
+})
+
+// flagsOf returns the options that are not zero as flags, and every text in them that might name a file.
+func flagsOf(options Options) (settings Settings, texts []string) {
 	settings = Settings{}
-	whole := reflect.ValueOf(options)
-	for _, field := range reflect.VisibleFields(whole.Type()) {
-		if field.Anonymous || !field.IsExported() {
-			continue
+	whole := reflect.ValueOf(&options).Elem()
+	for _, field := range optionFields() {
+		if text := flagText(whole.FieldByIndex(field.Index), &texts); text != "" {
+			settings[field.Name] = text
 		}
-		value := whole.FieldByIndex(field.Index)
-		switch field.Name {
-		case "Progress", "Gaps": // they change no result
-		case "TuneStep":
-			if value.Bool() {
-				settings["step"] = "tuned"
-			}
-		default:
-			settings[flagName(field.Name)] = flagText(value, &texts)
-		}
+	}
+	if options.TuneStep {
+		settings["step"] = "tuned"
 	}
 	return settings, texts
 }
+
+// defaultFlags are shared, and must not be modified.
+var defaultFlags = sync.OnceValue(func() Settings {
+	settings, _ := flagsOf(Defaults())
+	return settings
+})
 
 func flagName(field string) string {
 	var name []rune
@@ -145,18 +186,16 @@ func (f *fingerprint) check() error {
 // settingsOf splits a case's flags into those that differ from their defaults, and the other defaults.
 func settingsOf(c SweepCase) (chosen, defaults Settings) {
 	chosen, _ = flagsOf(c.Options)
-	defaults, _ = flagsOf(Defaults())
-	for name, value := range chosen {
-		if value == defaults[name] {
+	defaults = Settings{}
+	for name, value := range defaultFlags() {
+		switch chosen[name] {
+		case value:
+			defaults[name] = value
 			delete(chosen, name)
-			continue
-		}
-		if value == "" { // a zero, where the default is not
+		case "":
 			chosen[name] = "0"
 		}
-		delete(defaults, name)
 	}
-	maps.DeleteFunc(defaults, func(_, value string) bool { return value == "" })
 	if c.Matrix != "" {
 		chosen["matrix"] = c.Matrix
 	} else {
@@ -167,7 +206,7 @@ func settingsOf(c SweepCase) (chosen, defaults Settings) {
 
 // effective returns all of a record's settings. An option newer than the record has its default.
 func (r *Record) effective() Settings {
-	all, _ := flagsOf(Defaults())
+	all := maps.Clone(defaultFlags())
 	maps.Copy(all, r.Defaults)
 	maps.Copy(all, r.Settings)
 	maps.DeleteFunc(all, func(_, value string) bool { return value == "" })
@@ -188,11 +227,6 @@ func (r *Record) identity() string {
 		key += input.SHA256
 	}
 	return key
-}
-
-// repeatable reports whether the settings say all that there is to say about the case.
-func (r *Record) repeatable() bool {
-	return !slices.Contains(slices.Collect(maps.Values(r.Settings)), givenInCode)
 }
 
 // Inputs returns every text of the case that would be read as a file if there were one of that name.

@@ -55,7 +55,6 @@ func Sweep(ctx context.Context, cases []SweepCase, options SweepOptions) (*Scali
 		if err != nil {
 			return nil, err
 		}
-		defer file.Close() // Append has reported any failure
 		s.results, notes = file, torn
 		for _, t := range s.tasks {
 			if old := known[t.record.identity()]; old != nil && t.unreadable == nil {
@@ -68,6 +67,9 @@ func Sweep(ctx context.Context, cases []SweepCase, options SweepOptions) (*Scali
 		}
 	}
 	err := s.run(ctx)
+	if s.results != nil {
+		err = cmp.Or(err, notKept(s.results.Close()))
+	}
 	records := []*Record{}
 	for _, t := range s.tasks {
 		if t.done {
@@ -117,10 +119,11 @@ func (o SweepOptions) tasksOf(cases []SweepCase) (tasks []*task) {
 	for _, c := range cases {
 		chosen, defaults := settingsOf(c)
 		t := &task{SweepCase: c, record: &Record{Settings: chosen, Defaults: defaults, Program: program}}
-		if seen[chosen.key()] && t.record.repeatable() {
+		key := chosen.key()
+		if seen[key] && chosen.repeatable() {
 			continue
 		}
-		seen[chosen.key()] = true
+		seen[key] = true
 		if total++; o.Shards > 0 && (total-1)%o.Shards != o.Shard-1 {
 			continue
 		}
@@ -134,7 +137,6 @@ func (o SweepOptions) tasksOf(cases []SweepCase) (tasks []*task) {
 				t.files, t.record.Inputs = append(t.files, f), append(t.record.Inputs, f.Input)
 			}
 		}
-		t.network, t.problem = t.group(fmt.Sprintf("network %q %q", c.Graph, c.Matrix), c.Options.NetworkOptions), t.group("problem", c.Options.ProblemOptions)
 		tasks = append(tasks, t)
 	}
 	for _, t := range tasks {
@@ -143,13 +145,19 @@ func (o SweepOptions) tasksOf(cases []SweepCase) (tasks []*task) {
 	return tasks
 }
 
-// group is equal for cases that agree in some options, and in those that bear on everything.
-func (t *task) group(name string, options any) string {
-	settings, _ := flagsOf(options)
-	if !(&Record{Settings: settings}).repeatable() {
-		name += fmt.Sprint(" of case ", t.record.position)
+// findGroups names the cases with which the task can share its network, and its problem.
+func (t *task) findGroups() {
+	o := t.Options
+	group := func(name string, own Options) string {
+		own.Seed, own.Exact, own.MaxMemory = o.Seed, o.Exact, o.MaxMemory // these bear on everything
+		settings, _ := flagsOf(own)
+		if !settings.repeatable() {
+			name += fmt.Sprint(" of case ", t.record.position)
+		}
+		return name + settings.key()
 	}
-	return fmt.Sprint(name, settings.key(), t.Options.Seed, t.Options.Exact, t.Options.MaxMemory)
+	t.network = group(fmt.Sprintf("network %q %q", t.Graph, t.Matrix), Options{NetworkOptions: o.NetworkOptions})
+	t.problem = group("problem", Options{ProblemOptions: o.ProblemOptions})
 }
 
 type sweep struct {
@@ -193,6 +201,7 @@ func (s *sweep) run(ctx context.Context) error {
 func newStore(tasks []*task, budget float64) *store {
 	shared := &store{budget: budget, waiting: map[string]int{}, kept: map[storeKey]*stored{}}
 	for _, t := range tasks {
+		t.findGroups()
 		shared.waiting[t.network]++
 		shared.waiting[t.problem]++
 	}
@@ -260,10 +269,17 @@ func (s *sweep) attempt(ctx context.Context, abort func(error), t *task, shared 
 			err = s.results.Append(line)
 		}
 		if err != nil {
-			abort(fmt.Errorf("cannot keep the results: %w", err))
+			abort(notKept(err))
 		}
 	}
 	s.advance(1)
+}
+
+func notKept(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot keep the results: %w", err)
 }
 
 func (t *task) compare(ctx context.Context, shared *store, limit int64) (result json.RawMessage, err error) {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -233,31 +234,50 @@ func (g grid) combinations() []experiment.Settings {
 	return all
 }
 
-// A caseParser serves all cases, since to build one takes longer than a small case does.
+// A caseParser serves all cases, and reads each value once, since to parse flags takes longer than a small case does.
 type caseParser struct {
 	kong   *kong.Kong
 	parsed caseFlags
 	flags  studyFlags
+	values map[string]reflect.Value // by the argument that gives them
 }
 
 func newCaseParser() *caseParser {
-	p := &caseParser{}
+	p := &caseParser{values: map[string]reflect.Value{}}
 	p.kong = newParser(&p.parsed)
 	p.flags = flagsByName(p.kong.Model.Flags)
 	return p
 }
 
-// parse reads settings as compare would read them, and then copies in the given flags.
-func (p *caseParser) parse(c *console, settings experiment.Settings, given []*kong.Flag) (experiment.SweepCase, error) {
+// set gives a flag the value that compare would read from its text, or without one its default.
+func (p *caseParser) set(flag *kong.Flag, settings experiment.Settings) error {
 	var args []string
-	for _, flag := range p.kong.Model.Flags {
-		flag.Set = false // Parse resets the value, but not this
-		if value, ok := settings[flag.Name]; ok {
-			args = append(args, "--"+flag.Name+"="+value)
-		}
+	key := flag.Name
+	if text, given := settings[flag.Name]; given {
+		key = "--" + flag.Name + "=" + text
+		args = []string{key}
 	}
-	if _, err := p.kong.Parse(args); err != nil {
-		return experiment.SweepCase{}, err
+	if _, known := p.values[key]; !known {
+		others := p.parsed
+		for _, flag := range p.flags {
+			flag.Set = false // Parse resets the value, but not this
+		}
+		if _, err := p.kong.Parse(args); err != nil {
+			return err
+		}
+		p.values[key] = reflect.ValueOf(flag.Target.Interface())
+		p.parsed = others
+	}
+	flag.Target.Set(p.values[key])
+	return nil
+}
+
+// parse reads settings, none of which exclude each other, and then copies in the given flags.
+func (p *caseParser) parse(c *console, settings experiment.Settings, given []*kong.Flag) (experiment.SweepCase, error) {
+	for _, flag := range p.kong.Model.Flags {
+		if err := p.set(flag, settings); err != nil {
+			return experiment.SweepCase{}, err
+		}
 	}
 	for _, flag := range given {
 		p.flags[flag.Name].Target.Set(flag.Target)

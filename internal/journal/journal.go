@@ -16,6 +16,10 @@ import (
 type File struct {
 	mu   sync.Mutex
 	file *os.File
+
+	unflushed chan struct{} // holds a token if lines were written since the last flush began
+	flusher   sync.WaitGroup
+	failure   error // of a flush
 }
 
 // Open creates the file if need be, and hands what it holds to read. If that
@@ -28,9 +32,9 @@ func Open(path string, read func(data []byte) error) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{file: file}
+	f := &File{file: file, unflushed: make(chan struct{}, 1)}
 	err = f.locked(func() error {
-		data, err := io.ReadAll(file)
+		data, err := os.ReadFile(path)
 		if err != nil {
 			return err
 		}
@@ -43,23 +47,42 @@ func Open(path string, read func(data []byte) error) (*File, error) {
 		file.Close()
 		return nil, err
 	}
+	f.flusher.Go(f.flush)
 	return f, nil
 }
 
-// Append adds a line, and returns when it is on the disk.
+// flush lets the lines that come during one wait for the disk share the next.
+func (f *File) flush() {
+	for range f.unflushed {
+		err := f.file.Sync()
+		f.mu.Lock()
+		f.failure = cmp.Or(f.failure, err)
+		f.mu.Unlock()
+	}
+}
+
+// Append adds a line, which then outlasts the process. It is flushed to the disk
+// at once but without waiting, so a failure to do that comes from a later call.
 func (f *File) Append(line []byte) error {
-	err := f.locked(func() error {
+	return f.locked(func() error {
 		if err := f.mend(); err != nil { // another process may have died since Open
 			return err
 		}
 		_, err := f.file.Write(append(line, '\n'))
-		return err
+		select {
+		case f.unflushed <- struct{}{}:
+		default:
+		}
+		return cmp.Or(err, f.failure)
 	})
-	return cmp.Or(err, f.file.Sync())
 }
 
-// Close closes the file.
-func (f *File) Close() error { return f.file.Close() }
+// Close returns when every line is on the disk.
+func (f *File) Close() error {
+	close(f.unflushed)
+	f.flusher.Wait()
+	return cmp.Or(f.failure, f.file.Close())
+}
 
 func (f *File) locked(do func() error) error {
 	f.mu.Lock()
