@@ -6,6 +6,7 @@ import (
 	"github.com/gossipcalc/gossipcalc/algorithms"
 	"github.com/gossipcalc/gossipcalc/chebyshev"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/sliced"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"gonum.org/v1/gonum/mat"
 )
@@ -52,6 +53,9 @@ type Gossip struct {
 	err        float64
 	cost       algorithms.Cost
 
+	pairs *sliced.Twice // nil unless LookAhead gains
+	ahead matrix.Sums   // of the second round of a pair
+
 	centredAt float64 // the error when the mean was last removed
 	means     []float64
 }
@@ -66,6 +70,18 @@ func NewGossip(network matrix.Schedule, recurrence Recurrence, start *Start) *Go
 	return g
 }
 
+// LookAhead lets g ask its recurrence for a round before that round is due, which
+// all recurrences of this package allow. On a large, fixed network, two rounds then
+// share one trip through memory. Call it before the first round. It returns g.
+func (g *Gossip) LookAhead() *Gossip {
+	if fixed, ok := g.network.(matrix.Static); ok && g.round == 0 {
+		if a, ok := fixed.Operator.(*matrix.Laplacian); ok {
+			g.pairs = (*sliced.Matrix)(a).Twice(g.start.Columns())
+		}
+	}
+	return g
+}
+
 // Advance implements algorithms.Method.
 func (g *Gossip) Advance(iterations int) {
 	for range iterations {
@@ -73,7 +89,7 @@ func (g *Gossip) Advance(iterations int) {
 			g.operator = g.network.At(g.round)
 		}
 		g.round++
-		g.err = math.Sqrt(g.operator.Relax(g.prev, g.x, g.prev, g.recurrence(g.round)).Squares)
+		g.err = math.Sqrt(g.relax().Squares)
 		g.x, g.prev = g.prev, g.x
 		rounds, messages := g.operator.Traffic()
 		g.cost.Rounds += float64(rounds)
@@ -82,13 +98,26 @@ func (g *Gossip) Advance(iterations int) {
 	}
 }
 
+// relax leaves the values of the round in prev. Where rounds are taken in pairs,
+// the first also leaves those of the second in x, which then has nothing to do.
+func (g *Gossip) relax() (sums matrix.Sums) {
+	switch {
+	case g.pairs == nil:
+		return g.operator.Relax(g.prev, g.x, g.prev, g.recurrence(g.round))
+	case g.round%2 == 1:
+		sums, g.ahead = g.pairs.Relax(g.x, g.prev, g.recurrence(g.round), g.recurrence(g.round+1))
+		return sums
+	}
+	return g.ahead
+}
+
 // removeDrift takes out the mean that rounding has built up, whenever the error
 // has fallen a long way. No round damps the mean and momentum amplifies it, so
 // it would otherwise hold the error above a small eps.
 func (g *Gossip) removeDrift() {
 	const fall, negligible = 1e-4, 1e-20
 	if g.err < fall*g.centredAt && g.centredAt > negligible {
-		matrix.Center(g.prev, g.means)
+		g.ahead.Squares = matrix.Center(g.prev, g.means)
 		g.err = math.Sqrt(matrix.Center(g.x, g.means))
 		g.centredAt = g.err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/gossipcalc/gossipcalc/chebyshev"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"github.com/gossipcalc/gossipcalc/topologies"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -75,4 +76,21 @@ func ExampleGossip() {
 	run.Advance(2)
 	fmt.Printf("%.2f\n", run.Values().RawMatrix().Data)
 	// Output: [5.33 4.00 2.67]
+}
+
+func TestLookingAheadChangesNoRound(t *testing.T) {
+	const n = 300_000 // too large for the cache, so that rounds are paired
+	recurrence := averaging.Chebyshev(chebyshev.Interval{Lo: 0.5, Hi: 4. / 3})
+	fast := func(node int) float64 { return math.Cos(2*math.Pi*float64(node%3)/3) + float64(node%2) }
+	single, paired := onRing(n, recurrence, fast), onRing(n, recurrence, fast).LookAhead()
+	for round := 1; round <= 15; round++ { // the mean is taken out twice on the way
+		single.Advance(1)
+		paired.Advance(1)
+		if math.Abs(paired.Error()/single.Error()-1) > 1e-6 || !floats.EqualApprox(paired.State(), single.State(), 1e-17) || paired.Cost() != single.Cost() {
+			t.Fatalf("round %d: the error is %g, not %g, or the state or the cost differs", round, paired.Error(), single.Error())
+		}
+	}
+	if allocations := testing.AllocsPerRun(2, func() { paired.Advance(2) }); allocations != 0 {
+		t.Errorf("a pair of rounds allocates %g times", allocations)
+	}
 }
