@@ -3,10 +3,11 @@ package problem
 import (
 	"context"
 	"math"
+	"slices"
 
-	"github.com/gossipcalc/gossipcalc/internal/dense"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/rows"
-	"gonum.org/v1/gonum/floats"
 )
 
 // Compact returns the same problem in an orthonormal basis of the span of its
@@ -15,7 +16,7 @@ import (
 // it has the same errors and values on both. The constants are those of p.
 func (p *Problem) Compact(ctx context.Context) (*Problem, error) {
 	const maxRows, statePasses = 3000, 8
-	if p.Data == nil || p.Hard != nil || p.rows > maxRows || 2*p.rows > p.Features() ||
+	if p.Data == nil || p.Hard != nil || p.rows > maxRows || p.rows > p.Features() ||
 		p.rows*p.rows > p.Data.entries()+statePasses*p.nodes*p.Features() {
 		return p, nil
 	}
@@ -23,48 +24,79 @@ func (p *Problem) Compact(ctx context.Context) (*Problem, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	compact.useData()
+	blocks := make([]*Data, p.nodes)
+	p.EachNode(func(node int) { blocks[node] = compact.block(node).trimmed() })
+	compact.useData(func(node int) *Data { return blocks[node] })
 	if err := compact.findOptimum(ctx, compact.Data.Features, 0); err != nil {
 		return nil, err
 	}
 	return compact, nil
 }
 
-// inSpan returns dense rows C with CCᵀ = XXᵀ, by Cholesky's method with pivoting.
-func (d *Data) inSpan(ctx context.Context) *Data {
-	n, kernel := d.Rows(), d.kernel()
-	mirrorLower(kernel)
-	left := make([]float64, n) // of each row's squared norm, outside the basis so far
-	for j := range left {
-		left[j] = kernel.Row(j)[j]
-	}
-	columns, pivotRow := dense.New(n, n), make([]float64, 0, n)
-	for len(pivotRow) < n && ctx.Err() == nil {
-		pivot, rank := floats.MaxIdx(left), len(pivotRow)
-		if left[pivot] == 0 {
-			break
-		}
-		for k := range pivotRow {
-			pivotRow[k] = -columns.Row(k)[pivot]
-		}
-		column := columns.Row(rank)
-		copy(column, kernel.Row(pivot))
-		rows.Accumulate(column, columns.Data, pivotRow)
-		floats.Scale(1/math.Sqrt(left[pivot]), column)
-		for j, value := range column {
-			if left[j] == 0 {
-				column[j] = 0
-			} else if left[j] -= value * value; left[j] <= 1e-13*kernel.Row(j)[j] { // only rounding is left
-				left[j] = 0
+// trimmed returns a copy of dense rows without the last columns, as far as those are 0.
+func (d *Data) trimmed() *Data {
+	width := 1
+	for row := range slices.Chunk(d.Values, d.Features) {
+		for k := width; k < len(row); k++ {
+			if row[k] != 0 {
+				width = k + 1
 			}
 		}
-		left[pivot], pivotRow = 0, pivotRow[:rank+1]
 	}
-	out := &Data{Features: len(pivotRow), Labels: d.Labels, Values: kernel.Data[:n*len(pivotRow)], Notes: d.Notes}
-	for k := range out.Features {
-		for j, value := range columns.Row(k) {
-			out.Values[j*out.Features+k] = value
+	out := &Data{Features: min(d.Features, (width+3)&^3), Labels: d.Labels} // whole vectors
+	out.Values = memory.Make[float64](d.Rows() * out.Features)[:0]
+	for row := range slices.Chunk(d.Values, d.Features) {
+		out.Values = append(out.Values, row[:out.Features]...)
+	}
+	return out
+}
+
+// inSpan returns dense rows C with CCᵀ = XXᵀ, by Cholesky's method. It takes
+// the rows in their order as far as that is stable, so C is nearly lower
+// triangular, and the mean node has rows of half the length.
+func (d *Data) inSpan(ctx context.Context) *Data {
+	const stripRows = 64
+	n, kernel := d.Rows(), d.kernel()
+	mirrorLower(kernel)
+	left := make([]float64, n) // the share of each row's squared norm that is outside the basis so far
+	for j := range left {
+		if kernel.Row(j)[j] > 0 {
+			left[j] = 1
 		}
 	}
+	// A strip holds some rows of C, column by column, until all of them are in the span.
+	strips, pivotRow := make([][]float64, parallel.Chunks(n, stripRows)), make([]float64, 0, n)
+	for most := slices.Max(left); most > 0 && ctx.Err() == nil; most = slices.Max(left) {
+		pivot := slices.IndexFunc(left, func(share float64) bool { return share >= most/100 })
+		strip, height := strips[pivot/stripRows], min(stripRows, n-pivot/stripRows*stripRows)
+		for k := range pivotRow {
+			pivotRow[k] = -strip[k*height+pivot%stripRows]
+		}
+		root := math.Sqrt(left[pivot] * kernel.Row(pivot)[pivot])
+		parallel.Ranges(n, stripRows, func(lo, hi int) {
+			if slices.Max(left[lo:hi]) == 0 {
+				return
+			}
+			column := kernel.Row(pivot)[lo:hi]
+			strip := append(strips[lo/stripRows], column...)
+			strips[lo/stripRows], column = strip, strip[len(strip)-len(column):]
+			rows.Accumulate(column, strip, pivotRow)
+			for j := lo; j < hi; j++ {
+				if column[j-lo] /= root; left[j] == 0 {
+					column[j-lo] = 0
+				} else if left[j] -= column[j-lo] * column[j-lo] / kernel.Row(j)[j]; left[j] <= 1e-13 { // only rounding is left
+					left[j] = 0
+				}
+			}
+		})
+		left[pivot], pivotRow = 0, pivotRow[:len(pivotRow)+1]
+	}
+	out := &Data{Features: len(pivotRow), Labels: d.Labels, Values: kernel.Data[:n*len(pivotRow)], Notes: d.Notes}
+	clear(out.Values)
+	parallel.Ranges(n, stripRows, func(lo, hi int) {
+		for at, value := range strips[lo/stripRows] {
+			out.Values[(lo+at%(hi-lo))*out.Features+at/(hi-lo)] = value
+		}
+	})
 	return out
 }

@@ -39,10 +39,7 @@ func widest(all []Curvature) Curvature {
 // findConstants also settles Lambda, if a condition number is given in its place.
 func (p *Problem) findConstants(ctx context.Context, kappa float64) error {
 	p.ByNode = make([]Curvature, p.nodes)
-	p.EachNode(func(node int) {
-		lo, hi := p.Block(node)
-		p.ByNode[node] = lossCurvature(ctx, p.Data.slice(lo, hi), p.Loss, p.weight())
-	})
+	p.EachNode(func(node int) { p.ByNode[node] = lossCurvature(ctx, p.block(node), p.Loss, p.weight()) })
 	p.Local, p.Global = widest(p.ByNode), p.ByNode[0]
 	if p.nodes > 1 {
 		p.Global = lossCurvature(ctx, p.Data, p.Loss, 1/float64(p.rows))
@@ -81,28 +78,15 @@ func lossCurvature(ctx context.Context, d *Data, loss Loss, weight float64) Curv
 		return Curvature{}
 	}
 	const denseSolver = 64
-	f := newEmpirical(d, Ridge, 1, 0)
-	f.curvatures = slices.Repeat([]float64{1}, d.Rows())
-	side, route := min(d.Rows(), d.Features), f.route()
+	side, route := d.side(), d.route()
 	wantLeast := loss == Ridge && route == amongFeatures
 	var found Curvature
-	switch {
-	case route != byProducts:
-		gram := d.gram(f)
-		if side <= denseSolver || wantLeast {
-			found = extremes(gram)
-		} else {
-			found.L = greatest(ctx, side, d, func(dst, v []float64) { rows.Dots(dst, gram.Data, v) })
-		}
-	case side == d.Features || len(f.pieces) > 1:
-		found.L = greatest(ctx, d.Features, d, f.hessianProduct)
-	default:
-		spread := make([]float64, d.Features)
-		found.L = greatest(ctx, side, d, func(dst, v []float64) {
-			clear(spread)
-			d.Accumulate(spread, 0, v)
-			d.Dots(dst, 0, spread)
-		})
+	if route == byProducts {
+		found.L = d.greatestByProducts(ctx)
+	} else if gram := d.smallerGram(); side <= denseSolver || wantLeast {
+		found = extremes(gram)
+	} else {
+		found.L = greatest(ctx, side, d, func(dst, v []float64) { rows.Dots(dst, gram.Data, v) })
 	}
 	if !wantLeast || found.Mu < 1e-14*float64(side)*found.L { // rounding alone gives that much
 		found.Mu = 0
@@ -110,16 +94,31 @@ func lossCurvature(ctx context.Context, d *Data, loss Loss, weight float64) Curv
 	return Curvature{weight * found.Mu, weight * loss.MaxCurvature() * found.L}
 }
 
-// gram returns the smaller of XᵀX and XXᵀ, given the unit quadratic on the rows.
-func (d *Data) gram(f *empirical) (gram dense.Matrix) {
-	if f.route() == amongRows {
-		gram = d.kernel()
+func ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }
+
+// smallerGram returns the smaller of XᵀX and XXᵀ.
+func (d *Data) smallerGram() (product dense.Matrix) {
+	if d.Rows() < d.Features {
+		product = d.kernel()
 	} else {
-		gram = dense.New(d.Features, d.Features)
-		f.sumGram(gram)
+		product = dense.New(d.Features, d.Features)
+		new(gram).sum(product, d, 1, ones(d.Rows()))
 	}
-	mirrorLower(gram)
-	return gram
+	mirrorLower(product)
+	return product
+}
+
+func (d *Data) greatestByProducts(ctx context.Context) float64 {
+	if f := newEmpirical(d, Ridge, 1, 0); d.Rows() >= d.Features || len(f.pieces) > 1 {
+		f.curvatures = ones(d.Rows())
+		return greatest(ctx, d.Features, d, f.hessianProduct)
+	}
+	spread := make([]float64, d.Features)
+	return greatest(ctx, d.Rows(), d, func(dst, v []float64) {
+		clear(spread)
+		d.Accumulate(spread, 0, v)
+		d.Dots(dst, 0, spread)
+	})
 }
 
 func extremes(symmetric dense.Matrix) Curvature {

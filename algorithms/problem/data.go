@@ -110,6 +110,9 @@ func (d *Data) entries() int {
 	return len(d.Values)
 }
 
+// side returns the order of the smaller of XᵀX and XXᵀ.
+func (d *Data) side() int { return min(d.Rows(), d.Features) }
+
 // slice returns a view of rows lo to hi-1.
 func (d *Data) slice(lo, hi int) *Data {
 	view := &Data{Features: d.Features, Labels: d.Labels[lo:hi], Values: d.Values, Columns: d.Columns}

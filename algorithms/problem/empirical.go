@@ -10,16 +10,14 @@ import (
 
 const (
 	// A tile of rows is multiplied twice while it is in the first-level cache.
-	tileEntries = 1024
-	maxTileRows = 128
-	// Rows that come from main memory take smaller tiles, which keep it busy more evenly.
-	streamedEntries, streamedTileEntries = 1 << 17, 192
+	tileEntries, maxTileRows = 1024, 64
 	// A piece of rows is worth another thread.
 	pieceEntries = 1 << 15
 	maxPieces    = 64
 )
 
 // empirical is weight·Σ loss(y_j, x_j·θ) + (λ/2)‖θ‖² over some rows, with its scratch space.
+// θ may be longer than the rows, which then count as ending in zeros.
 type empirical struct {
 	data           *Data
 	loss           Loss
@@ -27,6 +25,7 @@ type empirical struct {
 
 	curvatures []float64    // of each row's loss where the Hessian is taken
 	hessian    dense.Matrix // in full, if it is fixed and quicker to apply than the rows
+	gram       gram
 	factors
 
 	tileRows int
@@ -38,10 +37,9 @@ type empirical struct {
 
 // A piece is a run of rows that one thread sums.
 type piece struct {
-	lo, hi          int
-	sum             []float64
-	margins, scales []float64
-	value           float64
+	lo, hi int
+	sum    []float64
+	value  float64
 }
 
 // A task is what a pass over the rows computes.
@@ -55,47 +53,55 @@ const (
 )
 
 func newEmpirical(data *Data, loss Loss, weight, lambda float64) *empirical {
-	f := &empirical{data: data, loss: loss, weight: weight, lambda: lambda}
-	entries := tileEntries
-	if data.entries() > streamedEntries {
-		entries = streamedTileEntries
-	}
-	f.tileRows = min(data.Rows(), maxTileRows, max(8, (entries/data.Features+3)&^3))
-	if data.Sparse() {
-		f.tileRows = min(data.Rows(), maxTileRows/4)
+	f := &empirical{data: data, loss: loss, weight: weight, lambda: lambda, tileRows: maxTileRows}
+	if !data.Sparse() {
+		f.tileRows = min(maxTileRows, max(4, tileEntries/data.Features&^3))
 	}
 	f.pieces = make([]piece, max(1, min(data.entries()/max(pieceEntries, 8*data.Features), maxPieces)))
 	for k := range f.pieces {
-		scratch := make([]float64, 2*f.tileRows)
-		p := &f.pieces[k]
-		*p = piece{lo: k * data.Rows() / len(f.pieces), hi: (k + 1) * data.Rows() / len(f.pieces), margins: scratch[:f.tileRows], scales: scratch[f.tileRows:]}
+		f.pieces[k] = piece{lo: k * data.Rows() / len(f.pieces), hi: (k + 1) * data.Rows() / len(f.pieces)}
 		if k > 0 {
-			p.sum = make([]float64, data.Features, data.Features+8) // clear of the next one's cache line
+			f.pieces[k].sum = make([]float64, data.Features, data.Features+8) // clear of the next one's cache line
 		}
 	}
 	f.body = f.sumPiece
 	return f
 }
 
-// pass reads the rows once. If the task has a vector for its result, dst gets it, regulariser included.
-func (f *empirical) pass(task task, dst, argument []float64) {
-	f.task, f.argument, f.pieces[0].sum = task, argument, dst
+// reached splits a vector into the part that the rows reach, and the rest.
+func (f *empirical) reached(x []float64) (part, rest []float64) {
+	return x[:f.data.Features], x[f.data.Features:]
+}
+
+// pass reads the rows once.
+func (f *empirical) pass(task task, argument []float64) {
+	f.task, f.argument = task, argument[:f.data.Features]
 	parallel.For(len(f.pieces), f.body)
-	if dst != nil {
-		for _, p := range f.pieces[1:] {
-			floats.Add(dst, p.sum)
-		}
-		rows.Combine(dst, f.weight, dst, f.lambda, argument)
+}
+
+// sumInto is pass for a task whose result is a vector. It includes the regulariser.
+func (f *empirical) sumInto(dst []float64, task task, argument []float64) {
+	sum, rest := f.reached(dst)
+	clear(rest)
+	f.pieces[0].sum = sum
+	f.pass(task, argument)
+	for _, p := range f.pieces[1:] {
+		rows.Combine(sum, 1, sum, 1, p.sum)
 	}
+	rows.Combine(dst, f.weight, dst, f.lambda, argument)
 }
 
 func (f *empirical) sumPiece(index int) {
 	p := &f.pieces[index]
-	clear(p.sum)
-	value := 0.0
+	if f.task == sumGradients || f.task == sumHessianProducts {
+		clear(p.sum)
+	} else {
+		p.value = 0
+	}
+	var scratch [2][maxTileRows]float64
 	for lo := p.lo; lo < p.hi; lo += f.tileRows {
 		hi := min(lo+f.tileRows, p.hi)
-		margins, scales, labels := p.margins[:hi-lo], p.scales[:hi-lo], f.data.Labels[lo:hi]
+		margins, scales, labels := scratch[0][:hi-lo], scratch[1][:hi-lo], f.data.Labels[lo:hi]
 		// The rows keep memory so busy that labels fetched on demand would stall the slopes.
 		pairs.Prefetch(f.data.Labels[hi:min(hi+f.tileRows, p.hi)])
 		f.data.Dots(margins, lo, f.argument)
@@ -108,20 +114,13 @@ func (f *empirical) sumPiece(index int) {
 		case findCurvatures:
 			f.loss.curvatures(f.curvatures[lo:hi], labels, margins)
 		case sumLosses:
-			tile := 0.0
-			for j, u := range margins {
-				tile += f.loss.Value(labels[j], u)
-			}
-			value += tile
+			p.value += f.loss.Sum(labels, margins)
 		}
-	}
-	if f.task == sumLosses {
-		p.value = value
 	}
 }
 
 func (f *empirical) Value(theta []float64) float64 {
-	f.pass(sumLosses, nil, theta)
+	f.pass(sumLosses, theta)
 	sum := 0.0
 	for _, p := range f.pieces {
 		sum += p.value
@@ -129,7 +128,7 @@ func (f *empirical) Value(theta []float64) float64 {
 	return f.weight*sum + f.lambda/2*floats.Dot(theta, theta)
 }
 
-func (f *empirical) Gradient(dst, theta []float64) { f.pass(sumGradients, dst, theta) }
+func (f *empirical) Gradient(dst, theta []float64) { f.sumInto(dst, sumGradients, theta) }
 
 func (f *empirical) quadratic() bool { return f.loss == Ridge }
 
@@ -137,14 +136,17 @@ func (f *empirical) expand(theta []float64) {
 	if f.curvatures == nil {
 		f.curvatures = make([]float64, f.data.Rows())
 	}
-	f.pass(findCurvatures, nil, theta)
+	f.pass(findCurvatures, theta)
 }
 
 func (f *empirical) hessianProduct(dst, v []float64) {
-	if f.hessian.Data != nil {
-		rows.Dots(dst, f.hessian.Data, v)
-	} else {
-		f.pass(sumHessianProducts, dst, v)
+	if f.hessian.Data == nil {
+		f.sumInto(dst, sumHessianProducts, v)
+		return
+	}
+	d := f.data.Features
+	if rows.Dots(dst[:d], f.hessian.Data, v[:d]); d < len(v) {
+		floats.ScaleTo(dst[d:], f.lambda, v[d:])
 	}
 }
 
@@ -156,7 +158,7 @@ func (f *empirical) frozen(theta []float64) func() smooth {
 		worth *= 4
 	}
 	var hessian dense.Matrix
-	if f.route() == amongFeatures && d*d <= worth {
+	if f.data.route() == amongFeatures && d*d <= worth {
 		hessian = dense.New(d, d)
 		f.fillHessian(hessian, 0)
 		mirrorLower(hessian)

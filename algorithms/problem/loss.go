@@ -23,6 +23,28 @@ func (l Loss) Value(y, u float64) float64 {
 	return max(0, -y*u) + math.Log1p(math.Exp(-math.Abs(u)))
 }
 
+// Sum returns the sum of Value over many rows, and is much faster.
+func (l Loss) Sum(labels, margins []float64) (sum float64) {
+	if l == Ridge {
+		return rows.SquaredDistance(margins, labels) / 2
+	}
+	// The logarithms of a tile's factors 1 + exp(−|u|) are taken at once, from their product less 1.
+	var signs, shares [maxTileRows]float64
+	for lo := 0; lo < len(margins); lo += maxTileRows {
+		tile, linear, excess := margins[lo:min(lo+maxTileRows, len(margins))], 0.0, 0.0
+		for j, u := range tile {
+			signs[j], linear = math.Copysign(1, u), linear+(math.Abs(u)-labels[lo+j]*u)
+		}
+		rows.Logistic(shares[:len(tile)], tile, signs[:])
+		for _, share := range shares[:len(tile)] {
+			e := math.Abs(share) / (1 - math.Abs(share))
+			excess = excess*(1+e) + e
+		}
+		sum += linear/2 + math.Log1p(excess)
+	}
+	return sum
+}
+
 // Slope returns the derivative in u.
 func (l Loss) Slope(y, u float64) float64 {
 	if l == Ridge {

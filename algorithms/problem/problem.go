@@ -107,7 +107,7 @@ func unsolved(ctx context.Context, data *Data, options Options) (*Problem, error
 	if err := p.findConstants(ctx, options.Kappa); err != nil {
 		return nil, err
 	}
-	p.useData()
+	p.useData(p.block)
 	return p, nil
 }
 
@@ -128,10 +128,8 @@ func (o Options) Check() error {
 	return nil
 }
 
-func (p *Problem) useData() {
-	p.local = func(node int) smooth {
-		return newEmpirical(p.Data.slice(p.Block(node)), p.Loss, p.weight(), p.Lambda)
-	}
+func (p *Problem) useData(block func(node int) *Data) {
+	p.local = func(node int) smooth { return newEmpirical(block(node), p.Loss, p.weight(), p.Lambda) }
 	p.global = func() smooth { return newEmpirical(p.Data, p.Loss, 1/float64(p.rows), p.Lambda) }
 }
 

@@ -38,3 +38,5 @@ func (p *Problem) Block(node int) (lo, hi int) {
 	size, larger := p.rows/p.nodes, p.rows%p.nodes
 	return node*size + min(node, larger), (node+1)*size + min(node+1, larger)
 }
+
+func (p *Problem) block(node int) *Data { return p.Data.slice(p.Block(node)) }

@@ -33,6 +33,28 @@ func accumulateFast(dst, x, scales []float64) bool {
 	return true
 }
 
+// gramFast moves a tile that would pass the last column back, and leaves out what it then repeats.
+func gramFast(sum, x, weights []float64, width int) bool {
+	const tall, wide = 4, 8
+	if !hasAVX2 || width < wide || len(x) == 0 {
+		return false
+	}
+	var tile [tall][wide]float64
+	for top := 0; top < width; top += tall {
+		for left := 0; left <= top; left += wide {
+			a, b := min(top, width-tall), min(left, width-wide)
+			gramTileAVX2(&tile, &x[a], &x[b], &weights[0], len(weights), width)
+			for i := top; i < a+tall; i++ {
+				row := sum[i*width+left : i*width+min(left+wide, i+1)]
+				for j, value := range tile[i-a][left-b:][:len(row)] {
+					row[j] += value
+				}
+			}
+		}
+	}
+	return true
+}
+
 func logisticFast(dst, margins, labels []float64) bool {
 	if !hasAVX2 || len(dst) < lanes {
 		return false

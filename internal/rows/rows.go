@@ -1,5 +1,5 @@
 // Package rows holds the inner loops over rows of data: products with a tile of
-// rows and with its transpose, and the slope of the logistic loss. The dense
+// rows and with its transpose, its Gram matrix, and the slope of the logistic loss. The dense
 // loops have AVX2 assembly and a plain Go twin.
 package rows
 
@@ -36,6 +36,26 @@ func accumulateGo(dst, x, scales []float64) {
 	for j, scale := range scales {
 		for k, value := range x[j*len(dst):][:len(dst)] {
 			dst[k] += scale * value
+		}
+	}
+}
+
+// AddGram adds Xᵀ·diag(weights)·X to the lower triangle of sum, for the row-major
+// X at the start of x. It reads X many times, so X should fit the first-level cache.
+func AddGram(sum, x, weights []float64, width int) {
+	if x = x[:len(weights)*width]; !gramFast(sum, x, weights, width) {
+		gramGo(sum, x, weights, width)
+	}
+}
+
+func gramGo(sum, x, weights []float64, width int) {
+	for j, weight := range weights {
+		row := x[j*width:][:width]
+		for i, value := range row {
+			to := sum[i*width:][:i+1]
+			for k := range to {
+				to[k] += weight * value * row[k]
+			}
 		}
 	}
 }

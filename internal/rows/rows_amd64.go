@@ -14,6 +14,11 @@ func dotsAVX2(dst *float64, x *float64, v *float64, rows int, width int, ahead u
 //go:noescape
 func accumulateAVX2(dst *float64, x *float64, scales *float64, rows int, width int, ahead uintptr)
 
+// gramTileAVX2 sets the tile to Σ weight·abᵀ over one or more rows, where a is 4 columns of a row and b is 8.
+//
+//go:noescape
+func gramTileAVX2(tile *[4][8]float64, a *float64, b *float64, weights *float64, rows int, width int)
+
 // logisticAVX2 is logisticGo for at least 4 numbers. The last vector may overlap the one before.
 //
 //go:noescape

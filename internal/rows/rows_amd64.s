@@ -174,6 +174,56 @@ rows1done:
 	VZEROUPPER
 	RET
 
+// func gramTileAVX2(tile *[4][8]float64, a *float64, b *float64, weights *float64, rows int, width int)
+// Requires: AVX, FMA3
+TEXT ·gramTileAVX2(SB), NOSPLIT, $0-48
+	MOVQ   a+8(FP), AX
+	MOVQ   b+16(FP), CX
+	MOVQ   weights+24(FP), DX
+	MOVQ   rows+32(FP), BX
+	MOVQ   width+40(FP), SI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+
+loop:
+	VBROADCASTSD (DX), Y8
+	VMULPD       (CX), Y8, Y9
+	VMULPD       32(CX), Y8, Y8
+	VBROADCASTSD (AX), Y10
+	VFMADD231PD  Y9, Y10, Y0
+	VFMADD231PD  Y8, Y10, Y1
+	VBROADCASTSD 8(AX), Y10
+	VFMADD231PD  Y9, Y10, Y2
+	VFMADD231PD  Y8, Y10, Y3
+	VBROADCASTSD 16(AX), Y10
+	VFMADD231PD  Y9, Y10, Y4
+	VFMADD231PD  Y8, Y10, Y5
+	VBROADCASTSD 24(AX), Y10
+	VFMADD231PD  Y9, Y10, Y6
+	VFMADD231PD  Y8, Y10, Y7
+	LEAQ         (AX)(SI*8), AX
+	LEAQ         (CX)(SI*8), CX
+	ADDQ         $0x08, DX
+	DECQ         BX
+	JNZ          loop
+	MOVQ         tile+0(FP), AX
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
+	VZEROUPPER
+	RET
+
 DATA expConstants<>+0(SB)/8, $0x43380000000003ff
 DATA expConstants<>+8(SB)/8, $0x43380000000003ff
 DATA expConstants<>+16(SB)/8, $0x43380000000003ff

@@ -40,6 +40,20 @@ func TestProductsMatchTheirTwins(t *testing.T) {
 	}
 }
 
+func TestGramMatchesItsTwin(t *testing.T) {
+	source := rand.New(rand.NewPCG(7, 8))
+	for height := range 4 {
+		for width := 1; width < 27; width++ {
+			x, weights, got := fenced(source, height*width), fenced(source, height), fenced(source, width*width)
+			want := slices.Clone(got)
+			AddGram(got, x, weights, width)
+			if gramGo(want, x, weights, width); !floats.EqualApprox(got, want, 1e-13) {
+				t.Fatalf("AddGram on %d x %d = %v, want %v", height, width, got, want)
+			}
+		}
+	}
+}
+
 func TestLogisticIsAccurateEverywhere(t *testing.T) {
 	source := rand.New(rand.NewPCG(3, 4))
 	for n := 1; n < 300; n++ {

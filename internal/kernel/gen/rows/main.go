@@ -23,6 +23,7 @@ func main() {
 	}
 	dots(masks)
 	accumulate(masks)
+	gramTile()
 	logistic()
 	combine()
 	distance()
