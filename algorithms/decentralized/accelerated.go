@@ -23,21 +23,20 @@ import (
 func (r *Run) accelerate(step, momentum float64, average func(state) state) *Run {
 	ahead, half := r.primal(), r.temporary()
 	var next state
-	descend := func(i int, gradient []float64) float64 {
-		r.gradient(i, gradient, ahead.row(i))
-		rows.Combine(half.row(i), 1, ahead.row(i), -step, gradient)
+	descend := func(b *span) float64 {
+		rows.Combine(half.at(b), 1, ahead.at(b), -step, r.gradients(b, ahead))
 		return 0
 	}
-	extrapolate := func(i int, _ []float64) float64 {
-		rows.Combine(ahead.row(i), 1, next.row(i), -1, r.theta.row(i))
-		rows.Combine(ahead.row(i), momentum, ahead.row(i), 1, next.row(i))
-		copy(r.theta.row(i), next.row(i))
-		return r.distance(i)
+	extrapolate := func(b *span) float64 {
+		rows.Combine(ahead.at(b), 1, next.at(b), -1, r.theta.at(b))
+		rows.Combine(ahead.at(b), momentum, ahead.at(b), 1, next.at(b))
+		copy(r.theta.at(b), next.at(b))
+		return r.distance(b)
 	}
 	r.step = func() float64 {
-		r.eachNode(descend)
+		r.each(descend)
 		next = average(half)
-		return r.eachNode(extrapolate)
+		return r.each(extrapolate)
 	}
 	return r
 }

@@ -29,39 +29,40 @@ func (s *Setting) diffuse(d diffusion) recurrence {
 		if !d.uncorrected {
 			y = r.dual(-d.step, 1)
 		}
-		descend := func(i int, gradient []float64) float64 {
-			theta := r.theta.row(i)
-			if r.gradient(i, gradient, theta); d.uncorrected {
-				rows.Combine(theta, 1, theta, -step, gradient)
-			} else {
-				rows.Combine(gradient, step, gradient, 1, y.row(i))
-				rows.Combine(theta, 1, theta, -1, gradient)
+		descend := func(b *span) float64 {
+			theta, gradients := r.theta.at(b), r.currentGradients(b)
+			if d.uncorrected {
+				return rows.Combine(theta, 1, theta, -step, gradients)
 			}
-			return 0
+			rows.Combine(gradients, step, gradients, 1, y.at(b))
+			return rows.Combine(theta, 1, theta, -1, gradients)
 		}
-		share := 1.0
-		if d.gradientFirst {
-			share = 0.5
+		share := 0.5
+		if !d.gradientFirst {
+			share = 1
+			r.allowForesight()
 		}
-		finish := func(i int, scratch []float64) float64 {
+		finish := func(b *span) float64 {
 			if !d.gradientFirst {
-				descend(i, scratch)
+				descend(b)
 			}
-			if rows.Combine(r.theta.row(i), 1, r.theta.row(i), -share, mixed.row(i)); !d.uncorrected {
-				rows.Combine(y.row(i), 1, y.row(i), 0.5, mixed.row(i))
+			if !d.uncorrected {
+				rows.Combine(y.at(b), 1, y.at(b), 0.5, mixed.at(b))
 			}
-			return r.distance(i)
+			rows.Combine(r.theta.at(b), 1, r.theta.at(b), -share, mixed.at(b))
+			r.foresee(b)
+			return r.distance(b)
 		}
 		r.step = func() float64 {
 			if d.delay > 0 {
 				step = d.step * d.delay / (float64(r.iteration) + d.delay)
 			}
 			if d.gradientFirst {
-				r.eachNode(descend)
+				r.each(descend)
 			}
 			r.chargeGradient()
 			r.multiply(s.operator, mixed, r.theta)
-			return r.eachNode(finish)
+			return r.each(finish)
 		}
 		return r
 	}

@@ -56,22 +56,19 @@ func (s *Setting) dualAscent(m mixing, step float64) (*Solver, error) {
 	solver := newSolver(s.problem, step, func(p *problem.Problem) *Run {
 		r, operator := newRun(p, s.operator.Order()), m.operator()
 		x, y, mixed := r.dual(1, 1/in.Mu), r.dual(1, 1/in.Mu), r.temporary()
-		solve := func(i int, _ []float64) float64 {
-			r.oracles[i].Solve(r.theta.row(i), 0, x.row(i))
-			return r.distance(i)
-		}
-		ascend := func(i int, next []float64) float64 {
-			rows.Combine(next, 1, x.row(i), -step, mixed.row(i))
-			rows.Combine(x.row(i), 1+momentum, next, -momentum, y.row(i))
-			copy(y.row(i), next)
-			return 0
+		solve := byNode(func(i int, _ []float64) { r.oracles[i].Solve(r.theta.row(i), 0, x.row(i)) })
+		ascend := func(b *span) float64 {
+			next := b.scratch
+			rows.Combine(next, 1, x.at(b), -step, mixed.at(b))
+			rows.Combine(x.at(b), 1+momentum, next, -momentum, y.at(b))
+			copy(y.at(b), next)
+			return r.distance(b)
 		}
 		r.step = func() float64 {
-			squares := r.eachNode(solve)
+			r.each(solve)
 			r.chargeSolve()
 			r.multiply(operator, mixed, r.theta)
-			r.eachNode(ascend)
-			return squares
+			return r.each(ascend)
 		}
 		return r
 	}, append([]Parameter{{"momentum", momentum}}, m.parameters()...)...)
@@ -97,28 +94,29 @@ func (s *Setting) OPAPC(step float64) (*Solver, error) {
 		r, operator := newRun(p, s.operator.Order()), m.operator()
 		f, y, trial, mixed := r.primal(), r.dual(-1, eta), r.temporary(), r.temporary()
 		// trial is Θ' with the old Y, and f holds V between the two halves.
-		propose := func(i int, gradient []float64) float64 {
-			v := f.row(i)
-			rows.Combine(v, tau, r.theta.row(i), 1-tau, v)
-			r.oracles[i].Gradient(gradient, v)
-			rows.Combine(gradient, 1, gradient, 1, y.row(i))
+		propose := func(b *span) float64 {
+			v := f.at(b)
+			rows.Combine(v, tau, r.theta.at(b), 1-tau, v)
+			gradient := r.gradients(b, f)
+			rows.Combine(gradient, 1, gradient, 1, y.at(b))
 			rows.Combine(gradient, 1, gradient, -in.Mu, v)
-			rows.Combine(trial.row(i), shrink, r.theta.row(i), -shrink*eta, gradient)
+			rows.Combine(trial.at(b), shrink, r.theta.at(b), -shrink*eta, gradient)
 			return 0
 		}
-		correct := func(i int, move []float64) float64 {
-			rows.Combine(y.row(i), 1, y.row(i), omega, mixed.row(i))
-			rows.Combine(trial.row(i), 1, trial.row(i), -shrink*eta*omega, mixed.row(i))
-			rows.Combine(move, 1, trial.row(i), -1, r.theta.row(i))
-			rows.Combine(f.row(i), 1, f.row(i), push, move)
-			copy(r.theta.row(i), trial.row(i))
-			return r.distance(i)
+		correct := func(b *span) float64 {
+			move := b.scratch
+			rows.Combine(y.at(b), 1, y.at(b), omega, mixed.at(b))
+			rows.Combine(trial.at(b), 1, trial.at(b), -shrink*eta*omega, mixed.at(b))
+			rows.Combine(move, 1, trial.at(b), -1, r.theta.at(b))
+			rows.Combine(f.at(b), 1, f.at(b), push, move)
+			copy(r.theta.at(b), trial.at(b))
+			return r.distance(b)
 		}
 		r.step = func() float64 {
-			r.eachNode(propose)
+			r.each(propose)
 			r.chargeGradient()
 			r.multiply(operator, mixed, trial)
-			return r.eachNode(correct)
+			return r.each(correct)
 		}
 		return r
 	}, append([]Parameter{{"tau", tau}, {"omega", omega}}, m.parameters()...)...)

@@ -134,17 +134,17 @@ func (s *Setting) sweep(split splitting, penalty float64) recurrence {
 	return func(p *problem.Problem) *Run {
 		k := &sweeper{Run: newRun(p, s.operator.Order()), splitting: split, penalty: penalty}
 		k.y, k.mixed = k.dual(-1, 1/penalty), k.dual(0, 1)
-		solve, dualStep := nodeFunc(k.solve), penalty
-		sweep := func() { k.eachNode(solve) }
+		solve, dualStep := byNode(k.solve), penalty
+		sweep := func() { k.each(solve) }
 		switch {
 		case split.newton:
-			k.centre, k.gradient, solve = k.temporary(), k.temporary(), k.solveModel
+			k.centre, k.gradient, solve = k.temporary(), k.temporary(), byNode(k.solveModel)
 		case split.sequential:
 			sweep, dualStep = s.inTurn(k), 2*penalty
 		}
-		ascend := func(i int, _ []float64) float64 {
-			rows.Combine(k.y.row(i), 1, k.y.row(i), dualStep, k.mixed.row(i))
-			return k.distance(i)
+		ascend := func(b *span) float64 {
+			rows.Combine(k.y.at(b), 1, k.y.at(b), dualStep, k.mixed.at(b))
+			return k.distance(b)
 		}
 		k.step = func() float64 {
 			for k.sweep = 0; k.sweep < split.sweeps; k.sweep++ {
@@ -157,7 +157,7 @@ func (s *Setting) sweep(split splitting, penalty float64) recurrence {
 				k.chargeGradient()
 				k.chargeSolve()
 			}
-			return k.eachNode(ascend)
+			return k.each(ascend)
 		}
 		return k.Run
 	}
@@ -171,12 +171,11 @@ func (k *sweeper) target(i int, v []float64) (shift float64) {
 	return shift
 }
 
-func (k *sweeper) solve(i int, v []float64) float64 {
+func (k *sweeper) solve(i int, v []float64) {
 	k.oracles[i].Solve(k.theta.row(i), k.target(i, v), v)
-	return 0
 }
 
-func (k *sweeper) solveModel(i int, v []float64) float64 {
+func (k *sweeper) solveModel(i int, v []float64) {
 	f, centre := k.oracles[i], k.centre.row(i)
 	if k.sweep == 0 {
 		copy(centre, k.theta.row(i))
@@ -188,7 +187,7 @@ func (k *sweeper) solveModel(i int, v []float64) float64 {
 	rows.Combine(v, 1, v, -shift, centre)
 	rows.Combine(v, 1, v, -1, k.gradient.row(i))
 	f.HessianSolve(v, shift)
-	return rows.Combine(k.theta.row(i), 1, centre, 1, v)
+	rows.Combine(k.theta.row(i), 1, centre, 1, v)
 }
 
 // inTurn returns a sweep in the order of the nodes. Those that do not wait for

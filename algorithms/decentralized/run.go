@@ -2,14 +2,13 @@ package decentralized
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gossipcalc/gossipcalc/algorithms"
 	"github.com/gossipcalc/gossipcalc/algorithms/problem"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
-	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/rows"
 	"github.com/gossipcalc/gossipcalc/matrix"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -33,19 +32,14 @@ type Run struct {
 	reference float64
 	cost      algorithms.Cost
 
-	workers []worker
-	visit   nodeFunc
-	body    func(worker int)
-	means   []float64
-}
+	*crew
+	optima []float64 // the rows of Θ* for a span
+	means  []float64
 
-// A state has one row for each node, in the order of the network's operator.
-type state struct {
-	values []float64
-	width  int
+	// next holds G(Θ) if foreseen is set; see foresee.
+	next     state
+	foreseen bool
 }
-
-func (s state) row(i int) []float64 { return s.values[i*s.width : (i+1)*s.width] }
 
 // A block is part of a method's state. At the solution it is optimum·Θ* + gradients·G*.
 type block struct {
@@ -53,16 +47,6 @@ type block struct {
 	optimum, gradients float64
 	scale              float64 // brings it to the units of Θ
 }
-
-// A worker takes a fixed range of rows, so that sums do not depend on the number of threads.
-type worker struct {
-	scratch []float64
-	sum     float64
-	_       [32]byte // one cache line a worker
-}
-
-// A nodeFunc updates row i and may return a term of a sum. scratch is as long as a row.
-type nodeFunc func(i int, scratch []float64) float64
 
 // newRun starts with one row for each node, in the given order.
 func newRun(p *problem.Problem, order []int32) *Run {
@@ -77,27 +61,22 @@ func newCentralRun(p *problem.Problem) *Run {
 }
 
 func (r *Run) laidOut() *Run {
-	const workerEntries, maxWorkers = 1 << 12, 128
 	height := len(r.oracles)
 	r.width = r.problem.Features()
 	r.theta, r.means = r.primal(), make([]float64, r.width)
 	r.reference = optimumNorm(r.problem, height)
 	r.squares = r.reference * r.reference
-	work := height * r.width * (4 + min(r.problem.MaxBlock(), 64*r.width))
-	if r.workers = make([]worker, 1); height >= problem.FewNodes {
-		r.workers = make([]worker, max(1, min(work/workerEntries, height, maxWorkers)&^1))
-	}
-	for k := range r.workers {
-		r.workers[k].scratch = make([]float64, r.width, r.width+8)
-	}
-	r.body = func(k int) {
-		w, sum := &r.workers[k], 0.0
-		for i, end := k*height/len(r.workers), (k+1)*height/len(r.workers); i < end; i++ {
-			sum += r.visit(i, w.scratch)
-		}
-		w.sum = sum
-	}
+	r.crew = newCrew(height, r.width, entriesOfNode(r.problem))
+	r.optima = slices.Repeat(r.problem.Optimum, r.spanRows)
 	return r
+}
+
+// entriesOfNode returns about how many numbers a node's gradient reads.
+func entriesOfNode(p *problem.Problem) int {
+	if p.Data == nil {
+		return p.Features() * min(p.MaxBlock(), p.Features())
+	}
+	return len(p.Data.Values) / p.Nodes()
 }
 
 func (r *Run) node(row int) int {
@@ -126,25 +105,21 @@ func (r *Run) dual(gradients, scale float64) state {
 	return r.carry(block{gradients: gradients, scale: scale})
 }
 
-// eachNode visits every row, on all cores, and returns the sum of the results.
-func (r *Run) eachNode(visit nodeFunc) (sum float64) {
-	r.visit = visit
-	parallel.For(len(r.workers), r.body)
-	for k := range r.workers {
-		sum += r.workers[k].sum
+// gradients returns the span's rows of G(x), in its scratch space.
+func (r *Run) gradients(b *span, x state) []float64 { return r.gradientsTo(b.scratch, b, x) }
+
+func (r *Run) gradientsTo(dst []float64, b *span, x state) []float64 {
+	for i := b.lo; i < b.hi; i++ {
+		r.oracles[i].Gradient(dst[(i-b.lo)*r.width:][:r.width], x.row(i))
 	}
-	return sum
+	if r.bias.values != nil {
+		rows.Combine(dst, 1, dst, 1, r.bias.at(b))
+	}
+	return dst
 }
 
-// gradient sets dst to row i of G at x.
-func (r *Run) gradient(i int, dst, x []float64) {
-	if r.oracles[i].Gradient(dst, x); r.bias.values != nil {
-		rows.Combine(dst, 1, dst, 1, r.bias.row(i))
-	}
-}
-
-// distance is row i's term of the squared error.
-func (r *Run) distance(i int) float64 { return rows.SquaredDistance(r.theta.row(i), r.problem.Optimum) }
+// distance is the span's term of the squared error.
+func (r *Run) distance(b *span) float64 { return rows.SquaredDistance(r.theta.at(b), r.optima) }
 
 func (r *Run) chargeGradient() { r.cost.Gradients += float64(r.problem.MaxBlock()) }
 
@@ -171,6 +146,7 @@ func (r *Run) multiply(a matrix.Operator, dst, x state) {
 func (r *Run) Advance(iterations int) {
 	for range iterations {
 		r.squares = r.step()
+		r.foreseen = r.next.values != nil && !r.foreseen
 		if r.iteration++; r.iteration%256 == 0 {
 			r.removeDrift()
 		}
@@ -212,39 +188,4 @@ func (r *Run) NewtonSteps() (most int) {
 		most = max(most, oracle.NewtonSteps)
 	}
 	return most
-}
-
-// startAtErrorOf sets the state of a run on p's model to 0 less the state at p's solution.
-func (r *Run) startAtErrorOf(p *problem.Problem) {
-	for _, b := range r.blocks {
-		for i := range r.oracles {
-			if floats.ScaleTo(b.row(i), -b.optimum, p.Optimum); b.gradients != 0 {
-				floats.AddScaled(b.row(i), -b.gradients, p.LocalGradients().RawRowView(r.node(i)))
-			}
-		}
-	}
-	r.removeDrift()
-	r.reference = optimumNorm(p, len(r.oracles))
-	r.squares = r.reference * r.reference
-}
-
-// stationary is a run on a model as a predict.Stationary.
-type stationary struct{ *Run }
-
-func (s stationary) Size() (length, observed int) {
-	return len(s.blocks) * len(s.theta.values), len(s.theta.values)
-}
-
-func (s stationary) Save(vector []float64) {
-	s.removeDrift()
-	for k, b := range s.blocks {
-		floats.ScaleTo(vector[k*len(b.values):][:len(b.values)], b.scale/s.reference, b.values)
-	}
-}
-
-func (s stationary) Load(vector []float64) {
-	for k, b := range s.blocks {
-		floats.ScaleTo(b.values, s.reference/b.scale, vector[k*len(b.values):][:len(b.values)])
-	}
-	s.removeDrift()
 }

@@ -102,6 +102,12 @@ func optimumNorm(p *problem.Problem, height int) float64 {
 	return math.Sqrt(float64(height)) * floats.Norm(p.Optimum, 2)
 }
 
+// Problem returns what the nodes minimise.
+func (s *Setting) Problem() *problem.Problem { return s.problem }
+
+// W returns the gossip matrix.
+func (s *Setting) W() *matrix.W { return s.w }
+
 // Instance returns the numbers that the setting's bounds are made of.
 func (s *Setting) Instance() bounds.Instance { return s.instance }
 

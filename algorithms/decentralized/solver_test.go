@@ -56,6 +56,21 @@ func TestThreadsDoNotChangeARun(t *testing.T) {
 	}
 }
 
+func TestForesightChangesNoNumber(t *testing.T) {
+	s := setting(open("dense:rows=1200,features=20", 6, problem.Logistic, 0.01), metropolis("ring:6"))
+	for _, name := range []string{"extra", "diging", "dgd_diminishing"} {
+		solver := must(methods[name].fit(s, 0))
+		with, without := solver.Start(), solver.Start()
+		if without.next = (state{}); with.next.values == nil {
+			t.Fatalf("%s takes no gradient in advance", name)
+		}
+		with.Advance(5)
+		if without.Advance(5); !slices.Equal(with.State(), without.State()) || with.Cost() != without.Cost() {
+			t.Errorf("%s differs when it takes gradients in advance", name)
+		}
+	}
+}
+
 // A geometric graph is renumbered inside its operator, which must not show.
 func TestValuesFollowTheGraphsOrder(t *testing.T) {
 	w := metropolis("geometric:40,degree=12")

@@ -51,14 +51,11 @@ func (s *Setting) DGD(step float64) (*Solver, error) {
 func (s *Setting) DGDFloor(ctx context.Context, step float64) (float64, error) {
 	model, in := newRun(s.problem.Model(), s.operator.Order()), s.instance
 	var dst, v state
-	addHessian := func(i int, product []float64) float64 {
-		model.oracles[i].Gradient(product, v.row(i))
-		return rows.Combine(dst.row(i), 1/step, dst.row(i), 1, product)
-	}
+	addHessian := func(b *span) float64 { return rows.Combine(dst.at(b), 1/step, dst.at(b), 1, model.gradients(b, v)) }
 	multiply := func(to, from []float64) {
 		dst, v = state{to, model.width}, state{from, model.width}
 		applyLaplacian(s.operator, to, from)
-		model.eachNode(addHessian)
+		model.each(addHessian)
 	}
 	e := slices.Clone(s.gradients)
 	if !conjugate.New(len(e)).Solve(ctx, e, multiply, nil, 1e-10, conjugateSteps((in.L+in.Top/step)/in.Mu)) && ctx.Err() == nil {
@@ -97,14 +94,15 @@ func (s *Setting) DiminishingDGD(step float64) (*Solver, error) {
 func (s *Setting) floorSlope() float64 {
 	model := newRun(s.problem.Model(), s.operator.Order())
 	x, weighted, mean := state{s.potential, model.width}, model.temporary(), make([]float64, model.width)
-	model.eachNode(func(i int, _ []float64) float64 {
-		model.oracles[i].Gradient(weighted.row(i), x.row(i))
-		return 0
-	})
+	model.each(byNode(func(i int, _ []float64) { model.oracles[i].Gradient(weighted.row(i), x.row(i)) }))
 	matrix.Center(weighted.values, mean)
 	shift := make([]float64, model.width)
 	s.problem.Model().Mean().Solve(shift, 0, mean)
-	return math.Sqrt(model.eachNode(func(i int, _ []float64) float64 { return rows.SquaredDistance(x.row(i), shift) }))
+	squares := 0.0
+	for row := range slices.Chunk(x.values, x.width) {
+		squares += rows.SquaredDistance(row, shift)
+	}
+	return math.Sqrt(squares)
 }
 
 // DualAveraging gossips sums of gradients, on a ball that holds the optimum:
@@ -145,19 +143,21 @@ func (s *Setting) averageDuals(step, radius float64) recurrence {
 	return func(p *problem.Problem) *Run {
 		r := newRun(p, s.operator.Order())
 		x, z, mixed := r.primal(), r.primal(), r.temporary()
-		update := func(i int, gradient []float64) float64 {
+		project := func(b *span) float64 {
 			t := float64(r.iteration)
-			rows.Combine(r.theta.row(i), t/(t+1), r.theta.row(i), 1/(t+1), x.row(i))
-			r.oracles[i].Gradient(gradient, x.row(i))
-			rows.Combine(gradient, 1, gradient, -1, mixed.row(i))
-			size := math.Sqrt(rows.Combine(z.row(i), 1, z.row(i), 1, gradient))
-			floats.ScaleTo(x.row(i), -min(step/math.Sqrt(t+2), radius/size), z.row(i))
-			return r.distance(i)
+			rows.Combine(r.theta.at(b), t/(t+1), r.theta.at(b), 1/(t+1), x.at(b))
+			rows.Combine(b.scratch, 1, r.gradients(b, x), -1, mixed.at(b))
+			rows.Combine(z.at(b), 1, z.at(b), 1, b.scratch)
+			shrink := step / math.Sqrt(t+2)
+			for i := b.lo; i < b.hi; i++ {
+				floats.ScaleTo(x.row(i), -min(shrink, radius/math.Sqrt(floats.Dot(z.row(i), z.row(i)))), z.row(i))
+			}
+			return r.distance(b)
 		}
 		r.step = func() float64 {
 			r.multiply(s.operator, mixed, z)
 			r.chargeGradient()
-			return r.eachNode(update)
+			return r.each(project)
 		}
 		return r
 	}

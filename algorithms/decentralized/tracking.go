@@ -16,28 +16,36 @@ import (
 )
 
 // A tracker is the part of gradient tracking that all networks share:
-// T = Y + G(Θ) follows the mean gradient, and Y' = Y + (P − I)T.
+// T = Y + G(Θ) follows the mean gradient, and Y' = Y − AT.
 type tracker struct {
 	*Run
-	y, t  state
-	track nodeFunc
+	y, t, mixedT state
+	correct      update
 }
 
 func newTracker(p *problem.Problem, order []int32, step float64) *tracker {
 	k := &tracker{Run: newRun(p, order)}
-	k.y, k.t = k.dual(-1, step), k.temporary()
-	k.track = func(i int, gradient []float64) float64 {
-		k.oracles[i].Gradient(gradient, k.theta.row(i))
-		return rows.Combine(k.t.row(i), 1, k.y.row(i), 1, gradient)
+	k.y, k.t, k.mixedT = k.dual(-1, step), k.temporary(), k.temporary()
+	k.correct = func(b *span) float64 {
+		rows.Combine(k.y.at(b), 1, k.y.at(b), -1, k.mixedT.at(b))
+		return k.distance(b)
 	}
 	return k
 }
 
-// begin finds T, and counts a round in which every message holds a row of both T and Θ.
-func (k *tracker) begin(rounds, messages int) {
-	k.eachNode(k.track)
+// track sets a span of T, and returns it.
+func (k *tracker) track(b *span) []float64 {
+	rows.Combine(k.t.at(b), 1, k.y.at(b), 1, k.currentGradients(b))
+	return k.t.at(b)
+}
+
+// finish moves Y and ends an iteration, in whose round every message held a row of both T and Θ.
+func (k *tracker) finish(a matrix.Operator) (squares float64) {
+	rounds, messages := a.Traffic()
 	k.chargeGradient()
 	k.chargeTraffic(rounds, 2*messages)
+	applyLaplacian(a, k.mixedT.values, k.t.values)
+	return k.each(k.correct)
 }
 
 func track(network func() matrix.Schedule, step float64) recurrence {
@@ -45,21 +53,21 @@ func track(network func() matrix.Schedule, step float64) recurrence {
 		schedule := network()
 		a := schedule.At(0)
 		k := newTracker(p, a.Order(), step)
-		mixedTheta, mixedT := k.temporary(), k.temporary()
-		update := func(i int, move []float64) float64 {
-			rows.Combine(move, 1, mixedTheta.row(i), step, k.t.row(i))
-			rows.Combine(k.theta.row(i), 1, k.theta.row(i), -1, move)
-			rows.Combine(k.y.row(i), 1, k.y.row(i), -1, mixedT.row(i))
-			return k.distance(i)
+		k.allowForesight()
+		mixed := k.temporary()
+		descend := func(b *span) float64 {
+			rows.Combine(b.scratch, 1, mixed.at(b), step, k.track(b))
+			rows.Combine(k.theta.at(b), 1, k.theta.at(b), -1, b.scratch)
+			k.foresee(b)
+			return 0
 		}
 		k.step = func() float64 {
 			if k.iteration > 0 {
 				a = schedule.At(k.iteration)
 			}
-			k.begin(a.Traffic())
-			applyLaplacian(a, mixedTheta.values, k.theta.values)
-			applyLaplacian(a, mixedT.values, k.t.values)
-			return k.eachNode(update)
+			applyLaplacian(a, mixed.values, k.theta.values)
+			k.each(descend)
+			return k.finish(a)
 		}
 		return k.Run
 	}
@@ -171,22 +179,21 @@ func push(network matrix.Operator, step float64) recurrence {
 		k := newTracker(p, network.Order(), step)
 		sent, received := k.temporary(), k.temporary()
 		weights, next := slices.Repeat([]float64{1}, p.Nodes()), make([]float64, p.Nodes())
-		send := func(i int, _ []float64) float64 {
-			rows.Combine(k.y.row(i), 1, k.y.row(i), -1, received.row(i))
-			return rows.Combine(sent.row(i), weights[i], k.theta.row(i), -step, k.t.row(i))
+		send := func(b *span) float64 {
+			k.track(b)
+			for i := b.lo; i < b.hi; i++ {
+				rows.Combine(sent.row(i), weights[i], k.theta.row(i), -step, k.t.row(i))
+			}
+			return 0
 		}
-		rescale := func(i int, _ []float64) float64 {
-			floats.ScaleTo(k.theta.row(i), 1/weights[i], received.row(i))
-			return k.distance(i)
-		}
+		rescale := byNode(func(i int, _ []float64) { floats.ScaleTo(k.theta.row(i), 1/weights[i], received.row(i)) })
 		k.step = func() float64 {
-			k.begin(network.Traffic())
-			applyLaplacian(network, received.values, k.t.values)
-			k.eachNode(send)
+			k.each(send)
 			applyGossip(network, received.values, sent.values)
 			applyGossip(network, next, weights)
 			weights, next = next, weights
-			return k.eachNode(rescale)
+			k.each(rescale)
+			return k.finish(network)
 		}
 		return k.Run
 	}
