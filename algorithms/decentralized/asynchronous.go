@@ -79,14 +79,10 @@ func (a *Asynchronous) Bytes() float64 {
 func (a *Asynchronous) Start(tau float64, source *rand.Rand) algorithms.Method {
 	p := a.setting.problem
 	d, edges := p.Features(), len(a.edges)
-	m := &asynchronousRun{
-		Asynchronous: a, Clocks: algorithms.NewClocks(p.Nodes(), tau), p: p, source: source, oracles: make([]*problem.Oracle, p.Nodes()),
+	return &asynchronousRun{
+		Asynchronous: a, Clocks: algorithms.NewClocks(p.Nodes(), tau), p: p, source: source, oracles: p.Oracles(nil),
 		theta: memory.Make[float64](p.Nodes() * d), z: memory.Make[float64](edges * d), y: memory.Make[float64](edges * d), pull: make([]float64, d),
 	}
-	for node := range m.oracles {
-		m.oracles[node] = p.Node(node)
-	}
-	return m
 }
 
 type asynchronousRun struct {

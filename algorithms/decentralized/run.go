@@ -50,9 +50,7 @@ type block struct {
 
 // newRun starts with one row for each node, in the given order.
 func newRun(p *problem.Problem, order []int32) *Run {
-	r := &Run{problem: p, order: order, oracles: make([]*problem.Oracle, p.Nodes())}
-	p.EachNode(func(i int) { r.oracles[i] = p.Node(r.node(i)) })
-	return r.laidOut()
+	return (&Run{problem: p, order: order, oracles: p.Oracles(order)}).laidOut()
 }
 
 // newCentralRun starts with a single row, whose function is the mean.

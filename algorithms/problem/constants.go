@@ -7,7 +7,6 @@ import (
 
 	"github.com/gossipcalc/gossipcalc/internal/dense"
 	"github.com/gossipcalc/gossipcalc/internal/lanczos"
-	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/rows"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -109,7 +108,7 @@ func (d *Data) smallerGram() (product dense.Matrix) {
 }
 
 func (d *Data) greatestByProducts(ctx context.Context) float64 {
-	if f := newEmpirical(d, Ridge, 1, 0); d.Rows() >= d.Features || len(f.pieces) > 1 {
+	if f := newEmpirical(d, Ridge, 1, 0); d.Rows() >= d.Features || f.others != nil {
 		f.curvatures = ones(d.Rows())
 		return greatest(ctx, d.Features, d, f.hessianProduct)
 	}
@@ -134,20 +133,3 @@ func extremes(symmetric dense.Matrix) Curvature {
 func greatest(ctx context.Context, size int, d *Data, multiply func(dst, v []float64)) float64 {
 	return lanczos.Greatest(0, floats.Sum(d.squaredNorms())*(1+1e-10), 1e-10/float64(size)).Outer(ctx, size, multiply)
 }
-
-// EachNode calls visit for every node, on all cores.
-func (p *Problem) EachNode(visit func(node int)) {
-	grain := max(1, p.nodes/256)
-	if p.nodes < FewNodes {
-		grain = p.nodes
-	}
-	parallel.Ranges(p.nodes, grain, func(lo, hi int) {
-		for node := lo; node < hi; node++ {
-			visit(node)
-		}
-	})
-}
-
-// FewNodes is the number of nodes below which it is better to visit them in
-// turn, since an Oracle then spreads its own rows over the cores.
-const FewNodes = 4

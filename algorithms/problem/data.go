@@ -79,9 +79,11 @@ func (d *Data) Row(j int) (columns []int32, values []float64) {
 }
 
 // Dots sets dst to the products of v with the len(dst) rows from first on.
-func (d *Data) Dots(dst []float64, first int, v []float64) {
+func (d *Data) Dots(dst []float64, first int, v []float64) { d.dots(dst, first, v, nil) }
+
+func (d *Data) dots(dst []float64, first int, v, ahead []float64) {
 	if !d.Sparse() {
-		rows.Dots(dst, d.Values[first*d.Features:], v)
+		rows.DotsAhead(dst, d.Values[first*d.Features:], v, ahead)
 		return
 	}
 	for j := range dst {
@@ -92,8 +94,12 @@ func (d *Data) Dots(dst []float64, first int, v []float64) {
 
 // Accumulate adds to dst the len(scales) rows from first on, each times its scale.
 func (d *Data) Accumulate(dst []float64, first int, scales []float64) {
+	d.accumulate(dst, first, scales, nil)
+}
+
+func (d *Data) accumulate(dst []float64, first int, scales, ahead []float64) {
 	if !d.Sparse() {
-		rows.Accumulate(dst, d.Values[first*d.Features:], scales)
+		rows.AccumulateAhead(dst, d.Values[first*d.Features:], scales, ahead)
 		return
 	}
 	for j, scale := range scales {

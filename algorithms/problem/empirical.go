@@ -14,25 +14,30 @@ const (
 	// A piece of rows is worth another thread.
 	pieceEntries = 1 << 15
 	maxPieces    = 64
+	// Prefetching runs this far ahead, or a whole node ahead where nodes are small.
+	aheadEntries, smallNodeEntries = 1 << 11, 1 << 14
 )
 
 // empirical is weight·Σ loss(y_j, x_j·θ) + (λ/2)‖θ‖² over some rows, with its scratch space.
 // θ may be longer than the rows, which then count as ending in zeros.
 type empirical struct {
-	data           *Data
+	// Thousands of small nodes wait mostly for these fields, so they lie together.
+	data           Data
 	loss           Loss
 	weight, lambda float64
+	tileRows       int
+	ahead          []float64 // ahead[k] is prefetched while dense value k is read
+	task           task
+	argument       []float64
+	first          piece
+	others         []piece
 
 	curvatures []float64    // of each row's loss where the Hessian is taken
 	hessian    dense.Matrix // in full, if it is fixed and quicker to apply than the rows
-	gram       gram
-	factors
 
-	tileRows int
-	pieces   []piece
-	task     task
-	argument []float64
-	body     func(piece int)
+	body func(piece int)
+	gram gram
+	factors
 }
 
 // A piece is a run of rows that one thread sums.
@@ -53,19 +58,37 @@ const (
 )
 
 func newEmpirical(data *Data, loss Loss, weight, lambda float64) *empirical {
-	f := &empirical{data: data, loss: loss, weight: weight, lambda: lambda, tileRows: maxTileRows}
+	f := &empirical{data: *data, loss: loss, weight: weight, lambda: lambda, tileRows: maxTileRows}
 	if !data.Sparse() {
 		f.tileRows = min(maxTileRows, max(4, tileEntries/data.Features&^3))
+		f.ahead = from(data.Values, max(aheadEntries, f.tileRows*data.Features))
 	}
-	f.pieces = make([]piece, max(1, min(data.entries()/max(pieceEntries, 8*data.Features), maxPieces)))
-	for k := range f.pieces {
-		f.pieces[k] = piece{lo: k * data.Rows() / len(f.pieces), hi: (k + 1) * data.Rows() / len(f.pieces)}
-		if k > 0 {
-			f.pieces[k].sum = make([]float64, data.Features, data.Features+8) // clear of the next one's cache line
+	count := max(1, min(data.entries()/max(pieceEntries, 8*data.Features), maxPieces))
+	f.first.hi = data.Rows() / count
+	for k := 1; k < count; k++ {
+		sum := make([]float64, data.Features, data.Features+8) // clear of the next one's cache line
+		f.others = append(f.others, piece{lo: k * data.Rows() / count, hi: (k + 1) * data.Rows() / count, sum: sum})
+	}
+	f.body = func(k int) {
+		if k == 0 {
+			f.sumPiece(&f.first)
+		} else {
+			f.sumPiece(&f.others[k-1])
 		}
 	}
-	f.body = f.sumPiece
 	return f
+}
+
+// from is values[start:], or empty if start is past the end.
+func from(values []float64, start int) []float64 { return values[min(start, len(values)):] }
+
+func (f *empirical) stored() *empirical { return f }
+
+// precede tells f which function is read after it.
+func (f *empirical) precede(next *empirical) {
+	if !f.data.Sparse() && f.data.entries() <= smallNodeEntries {
+		f.ahead = next.data.Values
+	}
 }
 
 // reached splits a vector into the part that the rows reach, and the rest.
@@ -76,23 +99,26 @@ func (f *empirical) reached(x []float64) (part, rest []float64) {
 // pass reads the rows once.
 func (f *empirical) pass(task task, argument []float64) {
 	f.task, f.argument = task, argument[:f.data.Features]
-	parallel.For(len(f.pieces), f.body)
+	if f.others == nil {
+		f.sumPiece(&f.first)
+	} else {
+		parallel.For(1+len(f.others), f.body)
+	}
 }
 
 // sumInto is pass for a task whose result is a vector. It includes the regulariser.
 func (f *empirical) sumInto(dst []float64, task task, argument []float64) {
 	sum, rest := f.reached(dst)
 	clear(rest)
-	f.pieces[0].sum = sum
+	f.first.sum = sum
 	f.pass(task, argument)
-	for _, p := range f.pieces[1:] {
+	for _, p := range f.others {
 		rows.Combine(sum, 1, sum, 1, p.sum)
 	}
 	rows.Combine(dst, f.weight, dst, f.lambda, argument)
 }
 
-func (f *empirical) sumPiece(index int) {
-	p := &f.pieces[index]
+func (f *empirical) sumPiece(p *piece) {
 	if f.task == sumGradients || f.task == sumHessianProducts {
 		clear(p.sum)
 	} else {
@@ -104,13 +130,14 @@ func (f *empirical) sumPiece(index int) {
 		margins, scales, labels := scratch[0][:hi-lo], scratch[1][:hi-lo], f.data.Labels[lo:hi]
 		// The rows keep memory so busy that labels fetched on demand would stall the slopes.
 		pairs.Prefetch(f.data.Labels[hi:min(hi+f.tileRows, p.hi)])
-		f.data.Dots(margins, lo, f.argument)
+		early, late := from(f.ahead, lo*f.data.Features), from(f.ahead, (lo+hi)*f.data.Features/2)
+		f.data.dots(margins, lo, f.argument, early)
 		switch f.task {
 		case sumGradients:
 			f.loss.Slopes(scales, labels, margins)
-			f.data.Accumulate(p.sum, lo, scales)
+			f.data.accumulate(p.sum, lo, scales, late)
 		case sumHessianProducts:
-			f.data.Accumulate(p.sum, lo, floats.MulTo(scales, margins, f.curvatures[lo:hi]))
+			f.data.accumulate(p.sum, lo, floats.MulTo(scales, margins, f.curvatures[lo:hi]), late)
 		case findCurvatures:
 			f.loss.curvatures(f.curvatures[lo:hi], labels, margins)
 		case sumLosses:
@@ -121,8 +148,8 @@ func (f *empirical) sumPiece(index int) {
 
 func (f *empirical) Value(theta []float64) float64 {
 	f.pass(sumLosses, theta)
-	sum := 0.0
-	for _, p := range f.pieces {
+	sum := f.first.value
+	for _, p := range f.others {
 		sum += p.value
 	}
 	return f.weight*sum + f.lambda/2*floats.Dot(theta, theta)
@@ -163,7 +190,7 @@ func (f *empirical) frozen(theta []float64) func() smooth {
 		f.fillHessian(hessian, 0)
 		mirrorLower(hessian)
 	}
-	data, loss, weight, lambda, curvatures := f.data, f.loss, f.weight, f.lambda, f.curvatures
+	data, loss, weight, lambda, curvatures := &f.data, f.loss, f.weight, f.lambda, f.curvatures
 	return func() smooth {
 		twin := newEmpirical(data, loss, weight, lambda)
 		twin.curvatures, twin.hessian = curvatures, hessian

@@ -125,7 +125,7 @@ func (f *empirical) fillHessian(h dense.Matrix, shift float64) {
 	if f.hessian.Data != nil {
 		copy(h.Data, f.hessian.Data)
 	} else {
-		f.gram.sum(h, f.data, f.weight, f.curvatures)
+		f.gram.sum(h, &f.data, f.weight, f.curvatures)
 		shift += f.lambda
 	}
 	for k := range h.Rows {

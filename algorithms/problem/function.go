@@ -100,6 +100,8 @@ func (a *average) hessianProduct(dst, v []float64) {
 	}
 }
 
+func (*average) stored() *empirical { return nil }
+
 func (*average) quadratic() bool { return false }
 
 func (a *average) expand(theta []float64) { copy(a.at, theta) }

@@ -21,6 +21,8 @@ type smooth interface {
 	precondition(x []float64)
 	// frozen returns a maker of copies that are expanded at theta, and share what that takes.
 	frozen(theta []float64) func() smooth
+	// stored returns the rows behind the function, or nil.
+	stored() *empirical
 }
 
 // An Oracle evaluates one function f of a Problem. It has its own scratch

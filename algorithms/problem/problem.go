@@ -12,6 +12,7 @@
 package problem
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -190,6 +191,25 @@ func (p *Problem) Quadratic() bool { return p.local(0).quadratic() }
 // Node returns a new oracle for a node's function.
 func (p *Problem) Node(node int) *Oracle {
 	return &Oracle{f: p.local(node), features: p.Features(), mu: p.ByNode[node].Mu}
+}
+
+// Oracles returns a new oracle for each of the listed nodes, or for all nodes if
+// the list is nil. They are quickest when called in that order.
+func (p *Problem) Oracles(nodes []int32) []*Oracle {
+	oracles := make([]*Oracle, cmp.Or(len(nodes), p.nodes))
+	inParallel(len(oracles), func(k int) {
+		if len(nodes) == 0 {
+			oracles[k] = p.Node(k)
+		} else {
+			oracles[k] = p.Node(int(nodes[k]))
+		}
+	})
+	for k, next := range oracles[1:] {
+		if f := oracles[k].f.stored(); f != nil {
+			f.precede(next.f.stored())
+		}
+	}
+	return oracles
 }
 
 // Mean returns a new oracle for g, which works on all cores.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/random"
 )
 
@@ -40,3 +41,22 @@ func (p *Problem) Block(node int) (lo, hi int) {
 }
 
 func (p *Problem) block(node int) *Data { return p.Data.slice(p.Block(node)) }
+
+// FewNodes is the number of nodes below which it is better to visit them in
+// turn, since an Oracle then spreads its own rows over the cores.
+const FewNodes = 4
+
+// EachNode calls visit for every node, on all cores.
+func (p *Problem) EachNode(visit func(node int)) { inParallel(p.nodes, visit) }
+
+func inParallel(nodes int, visit func(node int)) {
+	grain := max(1, nodes/256)
+	if nodes < FewNodes {
+		grain = nodes
+	}
+	parallel.Ranges(nodes, grain, func(lo, hi int) {
+		for node := lo; node < hi; node++ {
+			visit(node)
+		}
+	})
+}

@@ -2,34 +2,33 @@
 
 package rows
 
-import (
-	"unsafe"
-
-	"golang.org/x/sys/cpu"
-)
+import "golang.org/x/sys/cpu"
 
 const lanes = 4
 
 var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
-// beyond returns the address that lies a page and so many numbers after the end of x. It is only ever prefetched.
-func beyond(x []float64, numbers int) uintptr {
-	return uintptr(unsafe.Pointer(&x[0])) + 8*uintptr(len(x)+numbers) + 4096
+// target returns where to prefetch from. With nothing ahead that is x, which is read anyway.
+func target(x, ahead []float64) *float64 {
+	if len(ahead) == 0 {
+		return &x[0]
+	}
+	return &ahead[0]
 }
 
-func dotsFast(dst, x, v []float64) bool {
+func dotsFast(dst, x, v, ahead []float64) bool {
 	if !hasAVX2 || len(v) < lanes || len(x) == 0 {
 		return false
 	}
-	dotsAVX2(&dst[0], &x[0], &v[0], len(dst), len(v), beyond(x, 0))
+	dotsAVX2(&dst[0], &x[0], &v[0], len(dst), len(v), target(x, ahead))
 	return true
 }
 
-func accumulateFast(dst, x, scales []float64) bool {
+func accumulateFast(dst, x, scales, ahead []float64) bool {
 	if !hasAVX2 || len(dst) < lanes || len(x) == 0 {
 		return false
 	}
-	accumulateAVX2(&dst[0], &x[0], &scales[0], len(scales), len(dst), beyond(x, len(x)/2))
+	accumulateAVX2(&dst[0], &x[0], &scales[0], len(scales), len(dst), target(x, ahead))
 	return true
 }
 

@@ -2,9 +2,9 @@
 
 package rows
 
-func dotsFast(_, _, _ []float64) bool { return false }
+func dotsFast(_, _, _, _ []float64) bool { return false }
 
-func accumulateFast(_, _, _ []float64) bool { return false }
+func accumulateFast(_, _, _, _ []float64) bool { return false }
 
 func gramFast(_, _, _ []float64, _ int) bool { return false }
 

@@ -7,10 +7,12 @@ package rows
 
 import "math"
 
-// Dots sets dst to Xv, for the row-major X at the start of x. Together with
-// Accumulate on the same tile, it prefetches as much of what follows.
-func Dots(dst, x, v []float64) {
-	if x = x[:len(dst)*len(v)]; !dotsFast(dst, x, v) {
+// Dots sets dst to Xv, for the row-major X at the start of x.
+func Dots(dst, x, v []float64) { DotsAhead(dst, x, v, nil) }
+
+// DotsAhead is Dots, and meanwhile prefetches half as many numbers as X has, from the start of ahead.
+func DotsAhead(dst, x, v, ahead []float64) {
+	if x = x[:len(dst)*len(v)]; !dotsFast(dst, x, v, ahead) {
 		dotsGo(dst, x, v)
 	}
 }
@@ -26,8 +28,11 @@ func dotsGo(dst, x, v []float64) {
 }
 
 // Accumulate adds Xᵀscales to dst, for the row-major X at the start of x.
-func Accumulate(dst, x, scales []float64) {
-	if x = x[:len(dst)*len(scales)]; !accumulateFast(dst, x, scales) {
+func Accumulate(dst, x, scales []float64) { AccumulateAhead(dst, x, scales, nil) }
+
+// AccumulateAhead is Accumulate, and prefetches as DotsAhead does.
+func AccumulateAhead(dst, x, scales, ahead []float64) {
+	if x = x[:len(dst)*len(scales)]; !accumulateFast(dst, x, scales, ahead) {
 		accumulateGo(dst, x, scales)
 	}
 }

@@ -7,12 +7,12 @@ package rows
 // dotsAVX2 is dotsGo for a width of at least 4. It prefetches from ahead on.
 //
 //go:noescape
-func dotsAVX2(dst *float64, x *float64, v *float64, rows int, width int, ahead uintptr)
+func dotsAVX2(dst *float64, x *float64, v *float64, rows int, width int, ahead *float64)
 
 // accumulateAVX2 is accumulateGo for a width of at least 4. It prefetches from ahead on.
 //
 //go:noescape
-func accumulateAVX2(dst *float64, x *float64, scales *float64, rows int, width int, ahead uintptr)
+func accumulateAVX2(dst *float64, x *float64, scales *float64, rows int, width int, ahead *float64)
 
 // gramTileAVX2 sets the tile to Σ weight·abᵀ over one or more rows, where a is 4 columns of a row and b is 8.
 //

@@ -14,7 +14,7 @@ DATA tailMasks<>+48(SB)/8, $0xffffffffffffffff
 DATA tailMasks<>+56(SB)/8, $0xffffffffffffffff
 GLOBL tailMasks<>(SB), RODATA|NOPTR, $64
 
-// func dotsAVX2(dst *float64, x *float64, v *float64, rows int, width int, ahead uintptr)
+// func dotsAVX2(dst *float64, x *float64, v *float64, rows int, width int, ahead *float64)
 // Requires: AVX, FMA3, MMX+
 TEXT ·dotsAVX2(SB), NOSPLIT, $0-48
 	MOVQ    x+8(FP), AX
@@ -93,7 +93,7 @@ rows1done:
 	VZEROUPPER
 	RET
 
-// func accumulateAVX2(dst *float64, x *float64, scales *float64, rows int, width int, ahead uintptr)
+// func accumulateAVX2(dst *float64, x *float64, scales *float64, rows int, width int, ahead *float64)
 // Requires: AVX, FMA3, MMX+
 TEXT ·accumulateAVX2(SB), NOSPLIT, $0-48
 	MOVQ    x+8(FP), AX

@@ -100,7 +100,7 @@ func prefetch(ahead reg.Register, rows []reg.Register) {
 }
 
 func dots(masks operand.Mem) {
-	build.TEXT("dotsAVX2", build.NOSPLIT, "func(dst, x, v *float64, rows, width int, ahead uintptr)")
+	build.TEXT("dotsAVX2", build.NOSPLIT, "func(dst, x, v *float64, rows, width int, ahead *float64)")
 	build.Pragma("noescape")
 	build.Doc("dotsAVX2 is dotsGo for a width of at least 4. It prefetches from ahead on.")
 	s, v, ahead, tail := newSweep("dst", masks), load("v"), load("ahead"), build.YMM()
@@ -147,7 +147,7 @@ func storeTotals(dst operand.Mem, sums []reg.VecVirtual) {
 }
 
 func accumulate(masks operand.Mem) {
-	build.TEXT("accumulateAVX2", build.NOSPLIT, "func(dst, x, scales *float64, rows, width int, ahead uintptr)")
+	build.TEXT("accumulateAVX2", build.NOSPLIT, "func(dst, x, scales *float64, rows, width int, ahead *float64)")
 	build.Pragma("noescape")
 	build.Doc("accumulateAVX2 is accumulateGo for a width of at least 4. It prefetches from ahead on.")
 	s, dst, ahead, tail := newSweep("scales", masks), load("dst"), load("ahead"), zero()
