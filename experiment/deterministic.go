@@ -25,18 +25,11 @@ func planJacobi(_ context.Context, c *Case) (Plan, error) {
 	plan.Predict = c.predictor(func(ctx context.Context, q *spectral.Quadrature) (Count, error) {
 		// Enough steps to tell the slowest modes apart, which decide a long run.
 		steps := min(3*float64(c.Network.Graph.Nodes), 2*interval.Degree(1e-6)+20)
-		if 30*q.Seconds(steps) > c.Options.Timeout.Seconds() {
+		if q.Seconds(steps) > c.Options.Timeout.Seconds() {
 			return Unknown("the quadrature would pass the time limit (--timeout)"), nil
 		}
-		if count, err := q.Count(ctx, recurrence, eps, int(steps)); err != nil || !math.IsInf(count, 1) {
-			return Known(count), err
-		}
-		measure, err := q.Measure(ctx, int(steps))
-		if err != nil {
-			return Count{}, err
-		}
-		limit := c.Options.Timeout.Seconds() / 15 / (1.2e-9*float64(len(measure)) + 1e-8)
-		count, err := measure.Count(ctx, recurrence, eps, int(min(limit, math.MaxInt32)))
+		limit := max(steps, c.Options.Timeout.Seconds()/15/(0.4e-9*steps+3e-8))
+		count, err := q.CountWithin(ctx, recurrence, eps, int(min(limit, math.MaxInt32)), int(steps))
 		if math.IsInf(count, 1) {
 			return Unknown(fmt.Sprintf("more than %.2g rounds, which is as far as the time limit lets it look (--timeout)", limit)), err
 		}

@@ -1,6 +1,7 @@
 package spectral
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -86,20 +87,28 @@ func foundSlowEnds(t lanczos.Tridiagonal, s Spectrum) bool {
 // The error of an accelerated method oscillates, and a short quadrature can
 // settle on the wrong dip. So this one is extended until it is exact.
 func (q *Quadrature) Count(ctx context.Context, round func(t int) matrix.Coefficients, eps float64, limit int) (float64, error) {
-	// The recurrence runs on the tridiagonal matrix from its first unit vector, which spreads one row a round.
-	x, prev := []float64{1}, []float64{1}
+	return q.CountWithin(ctx, round, eps, limit, math.MaxInt)
+}
+
+// CountWithin is Count with at most so many Lanczos steps, and so is an estimate beyond that round.
+func (q *Quadrature) CountWithin(ctx context.Context, round func(t int) matrix.Coefficients, eps float64, limit, steps int) (float64, error) {
+	// The recurrence runs on the tridiagonal matrix from its first unit vector, which spreads at most one
+	// row a round. It stops spreading once the rows so far tell all eigenvalues apart, and so do the steps.
+	const negligible = 1e-18
+	x, prev, squares := []float64{1}, []float64{1}, 1.0
 	for t := 1; t <= limit; t++ {
-		jacobi, _, err := q.jacobi(ctx, t+1)
-		if err == nil {
-			err = ctx.Err()
+		rows := len(x)
+		if rows < steps && x[rows-1]*x[rows-1] > negligible*squares {
+			rows++
 		}
-		if err != nil {
+		jacobi, _, err := q.jacobi(ctx, rows)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return 0, err
 		}
 		if len(x) < jacobi.Order() {
 			x, prev = append(x, 0), append(prev, 0)
 		}
-		if jacobi.Relax(prev, x, prev, round(t)).Squares <= eps*eps {
+		if squares = jacobi.Step(prev, x, round(t)); squares <= eps*eps {
 			return float64(t), nil
 		}
 		x, prev = prev, x
@@ -110,5 +119,5 @@ func (q *Quadrature) Count(ctx context.Context, round func(t int) matrix.Coeffic
 // Seconds is a rough time for Count to reach a round. It comes from a model of
 // the work, not from a clock, so that a choice made with it can be repeated.
 func (q *Quadrature) Seconds(rounds float64) float64 {
-	return 0.3e-9*rounds*q.stepWork + 0.7e-9*rounds*rounds
+	return 0.3e-9*rounds*q.stepWork + 0.2e-9*rounds*rounds
 }
