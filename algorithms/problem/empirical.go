@@ -2,7 +2,7 @@ package problem
 
 import (
 	"github.com/gossipcalc/gossipcalc/internal/dense"
-	"github.com/gossipcalc/gossipcalc/internal/pairs"
+	"github.com/gossipcalc/gossipcalc/internal/kernel"
 	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/rows"
 	"gonum.org/v1/gonum/floats"
@@ -129,7 +129,7 @@ func (f *empirical) sumPiece(p *piece) {
 		hi := min(lo+f.tileRows, p.hi)
 		margins, scales, labels := scratch[0][:hi-lo], scratch[1][:hi-lo], f.data.Labels[lo:hi]
 		// The rows keep memory so busy that labels fetched on demand would stall the slopes.
-		pairs.Prefetch(f.data.Labels[hi:min(hi+f.tileRows, p.hi)])
+		kernel.PrefetchAll(f.data.Labels[hi:min(hi+f.tileRows, p.hi)])
 		early, late := from(f.ahead, lo*f.data.Features), from(f.ahead, (lo+hi)*f.data.Features/2)
 		f.data.dots(margins, lo, f.argument, early)
 		switch f.task {

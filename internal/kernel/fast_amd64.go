@@ -56,4 +56,15 @@ func combineFast(dst, base, x []float64, keep float64, c *Square) bool {
 }
 
 // Prefetch asks for the memory of a value that will be needed soon.
-func Prefetch[T any](value *T) { prefetch(uintptr(unsafe.Pointer(value))) }
+func Prefetch[T any](value *T) {
+	prefetch(uintptr(unsafe.Pointer(value)), 0)
+}
+
+// PrefetchAll is Prefetch for a run of values. Of a long one it asks only for
+// the start, since the processor follows on by itself.
+func PrefetchAll[T any](values []T) {
+	const most = 1 << 10
+	if first := uintptr(unsafe.Pointer(unsafe.SliceData(values))); len(values) > 0 {
+		prefetch(first, first+min(most, uintptr(len(values))*unsafe.Sizeof(values[0]))-1)
+	}
+}

@@ -14,3 +14,6 @@ func combineFast(_, _, _ []float64, _ float64, _ *Square) bool { return false }
 
 // Prefetch asks for the memory of a value that will be needed soon.
 func Prefetch[T any](*T) {}
+
+// PrefetchAll is Prefetch for a run of values.
+func PrefetchAll[T any]([]T) {}

@@ -23,4 +23,4 @@ func gramAVX2(out *[5][4]float64, x *float64, y *float64, n int)
 func combineAVX2(dst *float64, base *float64, x *float64, n int, keep float64, c *[5][4]float64)
 
 //go:noescape
-func prefetch(address uintptr)
+func prefetch(first uintptr, last uintptr)

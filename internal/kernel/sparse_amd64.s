@@ -793,9 +793,16 @@ done19:
 	VZEROUPPER
 	RET
 
-// func prefetch(address uintptr)
+// func prefetch(first uintptr, last uintptr)
 // Requires: MMX+
-TEXT ·prefetch(SB), NOSPLIT, $0-8
-	MOVQ       address+0(FP), AX
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ first+0(FP), AX
+	MOVQ last+8(FP), CX
+	ANDQ $-64, AX
+
+next:
 	PREFETCHT0 (AX)
+	ADDQ       $0x40, AX
+	CMPQ       AX, CX
+	JLS        next
 	RET

@@ -45,5 +45,3 @@ func exchangeFast(u, v Vector, weights, factors Pair) (done int) {
 	exchangeAVX2(&u[0], &v[0], done, weights.First, weights.Second, factors.First, factors.Second)
 	return done
 }
-
-func prefetch(from uintptr, bytes int) { prefetchLines(from, bytes) }

@@ -13,5 +13,3 @@ func (v Vector) Add(columns []int32, values []float64, factors Pair) {
 func (Vector) distanceFast(Pair, []float64) (float64, int) { return 0, 0 }
 
 func exchangeFast(_, _ Vector, _, _ Pair) int { return 0 }
-
-func prefetch(uintptr, int) {}

@@ -7,8 +7,6 @@ package pairs
 
 //go:generate go run -C ../kernel/gen ./pairs -out ../../pairs/pairs_amd64.s -stubs ../../pairs/pairs_amd64.go -pkg pairs
 
-import "unsafe"
-
 // A Vector is two vectors of one length, with their entries in turn.
 //
 // A row is given as in problem.Data: it is dense if it has no columns. Columns
@@ -105,12 +103,4 @@ func exchangeGo(u, v Vector, weights, factors Pair) {
 		u.addAt(k, factors.Times(-difference))
 		v.addAt(k, factors.Times(difference))
 	}
-}
-
-// Prefetch starts to bring the values into the cache. Of a long run it asks
-// only for the start, since the processor follows on by itself.
-func Prefetch[T any](values []T) {
-	const most = 1 << 10
-	first := unsafe.SliceData(values)
-	prefetch(uintptr(unsafe.Pointer(first)), min(most, len(values)*int(unsafe.Sizeof(*first))))
 }

@@ -33,8 +33,3 @@ func distanceAVX2(v *float64, target *float64, n int, first float64, second floa
 //
 //go:noescape
 func exchangeAVX2(u *float64, v *float64, n int, readFirst float64, readSecond float64, first float64, second float64)
-
-// prefetchLines asks for every cache line of a range.
-//
-//go:noescape
-func prefetchLines(from uintptr, bytes int)

@@ -422,18 +422,3 @@ by2:
 by2done:
 	VZEROUPPER
 	RET
-
-// func prefetchLines(from uintptr, bytes int)
-// Requires: MMX+
-TEXT ·prefetchLines(SB), NOSPLIT, $0-16
-	MOVQ from+0(FP), AX
-	MOVQ bytes+8(FP), CX
-	ADDQ AX, CX
-	ANDQ $-64, AX
-
-line:
-	PREFETCHT0 (AX)
-	ADDQ       $0x40, AX
-	CMPQ       AX, CX
-	JCS        line
-	RET

@@ -10,7 +10,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/gossipcalc/gossipcalc/algorithms/problem"
-	"github.com/gossipcalc/gossipcalc/internal/pairs"
+	"github.com/gossipcalc/gossipcalc/internal/kernel"
 )
 
 // Check returns an error if single rows cannot be drawn from a problem.
@@ -108,16 +108,15 @@ func (q *Queue) refill() {
 
 func (q *Queue) prefetch(soon, later int) {
 	if later < len(q.data.Offsets)-1 {
-		pairs.Prefetch(q.data.Offsets[later : later+2])
+		kernel.PrefetchAll(q.data.Offsets[later : later+2])
 	}
 	if soon >= q.data.Rows() {
 		return
 	}
 	columns, values := q.data.Row(soon)
-	if pairs.Prefetch(values); columns != nil {
-		pairs.Prefetch(columns)
-	}
+	kernel.PrefetchAll(values)
+	kernel.PrefetchAll(columns)
 	for _, c := range q.beside {
-		pairs.Prefetch(c.values[soon*c.width:][:1])
+		kernel.Prefetch(&c.values[soon*c.width])
 	}
 }

@@ -17,7 +17,6 @@ func main() {
 	sparseAdd()
 	distance()
 	exchange()
-	prefetch()
 	build.Generate()
 }
 
@@ -233,17 +232,4 @@ func exchange() {
 		build.VMOVUPD(theirs, at(v, 0))
 	})
 	finish()
-}
-
-func prefetch() {
-	function("prefetchLines", "func(from uintptr, bytes int)", "asks for every cache line of a range.")
-	from, end := load("from"), load("bytes")
-	build.ADDQ(from, end)
-	build.ANDQ(operand.I8(-64), from)
-	build.Label("line")
-	build.PREFETCHT0(at(from, 0))
-	build.ADDQ(operand.U8(64), from)
-	build.CMPQ(from, end)
-	build.JCS(operand.LabelRef("line"))
-	build.RET()
 }

@@ -76,7 +76,13 @@ func combine() {
 }
 
 func prefetch() {
-	function("prefetch", "func(address uintptr)")
-	b.PREFETCHT0(at(argument("address"), 0))
+	function("prefetch", "func(first, last uintptr)")
+	line, last := argument("first"), argument("last")
+	b.ANDQ(operand.I8(-64), line)
+	b.Label("next")
+	b.PREFETCHT0(at(line, 0))
+	b.ADDQ(operand.U8(64), line)
+	b.CMPQ(line, last)
+	b.JLS(operand.LabelRef("next"))
 	b.RET()
 }
