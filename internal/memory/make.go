@@ -3,7 +3,7 @@ package memory
 import "unsafe"
 
 type number interface {
-	~uint8 | ~int32 | ~uint32 | ~int64 | ~uint64 | ~int | ~float32 | ~float64
+	~uint8 | ~uint16 | ~int32 | ~uint32 | ~int64 | ~uint64 | ~int | ~float32 | ~float64
 }
 
 // Make is make([]T, n) for arrays that may be large. It spares most of
