@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/sliced"
 	"github.com/gossipcalc/gossipcalc/topologies"
 	"gonum.org/v1/gonum/floats"
@@ -102,12 +103,24 @@ func (w *W) Diagonal(node int) float64 {
 
 // NonNegative reports whether no entry is negative, so that W is a Markov chain.
 func (w *W) NonNegative() bool {
-	for node := range w.Nodes() {
-		if w.Diagonal(node) < 0 {
-			return false
+	return !slices.Contains(parallel.Map(w.Nodes(), 2048, w.hasNegative), true)
+}
+
+func (w *W) hasNegative(first, end int) bool {
+	for node := first; node < end; node++ {
+		_, weights := w.Row(node)
+		total := 0.0
+		for _, weight := range weights {
+			if total += weight; weight < 0 {
+				return true
+			}
+		}
+		// Only a sum that rounding leaves in doubt needs the slower, exact one.
+		if total > 1-1e-6 && w.Diagonal(node) < 0 {
+			return true
 		}
 	}
-	return len(w.weights) == 0 || slices.Min(w.weights) >= 0
+	return false
 }
 
 // Periodic reports whether some component is bipartite with a zero diagonal.

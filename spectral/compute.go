@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -86,7 +87,21 @@ type problem struct {
 
 func newProblem(w *matrix.W, options Options) *problem {
 	p := &problem{Options: options, w: w}
-	for node := range w.Nodes() {
+	for _, part := range parallel.Map(w.Nodes(), 2048, func(lo, hi int) [2]float64 { return gershgorin(w, lo, hi) }) {
+		p.lo, p.hi = min(p.lo, part[0]), max(p.hi, part[1])
+	}
+	p.positive = p.lo == 0
+	p.stochastic = p.positive && (p.hi <= 2 || w.NonNegative())
+	p.disconnected = p.positive && w.Graph().Components() > 1
+	if p.stochastic && p.hi >= 2 {
+		p.hi, p.periodic = 2, w.Periodic()
+	}
+	return p
+}
+
+// gershgorin returns the ends of an interval that holds the discs of some rows of A.
+func gershgorin(w *matrix.W, first, end int) (ends [2]float64) {
+	for node := first; node < end; node++ {
 		_, weights := w.Row(node)
 		var positive, negative float64
 		for _, weight := range weights {
@@ -96,15 +111,9 @@ func newProblem(w *matrix.W, options Options) *problem {
 				negative += weight
 			}
 		}
-		p.lo, p.hi = min(p.lo, 2*negative), max(p.hi, 2*positive*(1+ulp*float64(len(weights))))
+		ends = [2]float64{min(ends[0], 2*negative), max(ends[1], 2*positive*(1+ulp*float64(len(weights))))}
 	}
-	p.positive = p.lo == 0
-	p.stochastic = p.positive && (p.hi <= 2 || w.NonNegative())
-	p.disconnected = p.positive && w.Graph().Components() > 1
-	if p.stochastic && p.hi >= 2 {
-		p.hi, p.periodic = 2, w.Periodic()
-	}
-	return p
+	return ends
 }
 
 func (p *problem) accurate(e Estimate) bool { return e.Error <= p.Tol*max(e.Value, -e.Value) }

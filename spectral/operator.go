@@ -3,11 +3,9 @@ package spectral
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 
 	"github.com/gossipcalc/gossipcalc/internal/lanczos"
-	"github.com/gossipcalc/gossipcalc/internal/random"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"github.com/gossipcalc/gossipcalc/topologies"
 	"gonum.org/v1/gonum/floats"
@@ -39,15 +37,6 @@ func uniformUnit(n int) []float64 {
 	return unit
 }
 
-// randomVector has entries drawn uniformly from [−1, 1].
-func randomVector(n int, seed uint64) []float64 {
-	rng, v := random.New(seed, "lanczos", 0), make([]float64, n)
-	for k := range v {
-		v[k] = 2*rng.Float64() - 1
-	}
-	return v
-}
-
 // ends runs Lanczos until the errors are at most those that wanted returns, or as small as rounding allows.
 func (m implicit) ends(ctx context.Context, seed uint64, wanted func(least, greatest Estimate) (float64, float64)) (least, greatest Estimate, err error) {
 	start, product := randomVector(len(m.null), seed), make([]float64, len(m.null))
@@ -59,29 +48,16 @@ func (m implicit) ends(ctx context.Context, seed uint64, wanted func(least, grea
 		m.multiply(dst, v)
 		floats.AddScaled(dst, midst*floats.Dot(v, m.null), m.null)
 	}}, start, 0)
-	share := leastShare(process)
 	margin := 64 * ulp * (m.hi - m.lo)
-	low, high := lanczos.Least(m.lo-margin, m.hi+margin, share), lanczos.Greatest(m.lo-margin, m.hi+margin, share)
-	for limit := min(20_000+50*float64(len(start)), maxWork/m.work); ; {
-		for target := process.Order() + 4 + process.Order()/16; process.Order() < target && !process.Exhausted(); {
-			if err := ctx.Err(); err != nil {
-				return least, greatest, err
-			}
-			process.Extend(process.Order() + 1)
-		}
-		rounding := ritzDrift(process, m.hi-m.lo)
-		for _, end := range []*lanczos.End{low, high} {
-			end.Narrow(process.Tridiagonal)
-			end.Polish(process.Tridiagonal)
-		}
-		least, greatest = Estimate{low.Ritz(), low.Width() + rounding}, Estimate{high.Ritz(), high.Width() + rounding}
-		if below, above := wanted(least, greatest); least.Error <= max(below, 2*rounding) && greatest.Error <= max(above, 2*rounding) {
-			return least, greatest, nil
-		}
-		if process.Exhausted() || float64(process.Order()) >= limit {
-			return least, greatest, fmt.Errorf("%w in %d Lanczos steps: the gap is %.3g ± %.1g so far", ErrNotConverged, process.Order(), least.Value, least.Error)
-		}
-	}
+	k := newKrylov(process, m.lo-margin, m.hi+margin, len(start), m.work)
+	k.maxSteps = min(k.maxSteps, int(maxWork/m.work)+1)
+	err = k.run(ctx, func() float64 {
+		k.least.Polish(k.Tridiagonal)
+		k.greatest.Polish(k.Tridiagonal)
+		below, above := wanted(k.gap(), k.top())
+		return max(k.shortfall(k.gap(), below), k.shortfall(k.top(), above))
+	})
+	return k.gap(), k.top(), err
 }
 
 // least is ends for the lower end alone.
@@ -167,5 +143,5 @@ func reversibleGap(ctx context.Context, p *matrix.General, g *topologies.Graph, 
 	if err != nil {
 		return Estimate{}, err
 	}
-	return preconditionedGap(ctx, w, matrix.Pack(w.Laplacian(), mat.NewDense(len(shares), 1, shares)), options)
+	return gapOf(slowestMode(ctx, w, matrix.Pack(w.Laplacian(), mat.NewDense(len(shares), 1, shares)), options))
 }

@@ -18,19 +18,23 @@ const (
 	maxSteps        = 5000
 )
 
-// preconditionedGap returns the gap of a connected graph with positive weights. mass is as for lobpcg.New.
-func preconditionedGap(ctx context.Context, w *matrix.W, mass []float64, options Options) (Estimate, error) {
-	it, err := slowestMode(ctx, w, mass, options)
+func layoutOf(w *matrix.W) *sliced.Matrix { return (*sliced.Matrix)(w.Laplacian()) }
+
+// slowestMode iterates until the gap of a connected graph with positive weights
+// is known to the tolerance. mass is as for lobpcg.New.
+func slowestMode(ctx context.Context, w *matrix.W, mass []float64, options Options) (*lobpcg.Iteration, error) {
+	return iterateMode(ctx, w, mass, multigrid.New(layoutOf(w)), options)
+}
+
+func gapOf(it *lobpcg.Iteration, err error) (Estimate, error) {
 	if err != nil {
 		return Estimate{}, err
 	}
 	return Estimate{it.Value(), it.RelativeError() * it.Value()}, nil
 }
 
-// slowestMode iterates until the gap is known to the tolerance. mass is as for lobpcg.New.
-func slowestMode(ctx context.Context, w *matrix.W, mass []float64, options Options) (*lobpcg.Iteration, error) {
-	a := (*sliced.Matrix)(w.Laplacian())
-	solver := multigrid.New(a)
+func iterateMode(ctx context.Context, w *matrix.W, mass []float64, solver *multigrid.Solver, options Options) (*lobpcg.Iteration, error) {
+	a := layoutOf(w)
 	it, err := lobpcg.New(a, mass, solver, options.Seed)
 	for step := 0; err == nil && step < maxSteps; step++ {
 		relative := it.RelativeError()
@@ -75,7 +79,7 @@ func (p *problem) nearlyPeriodic(ctx context.Context, s Spectrum) (Spectrum, err
 	if err != nil {
 		return s, err
 	}
-	if s.AbsGap, err = preconditionedGap(ctx, cover, nil, p.Options); err != nil {
+	if s.AbsGap, err = gapOf(slowestMode(ctx, cover, nil, p.Options)); err != nil {
 		return s, err
 	}
 	if s.AbsGap.Upper() < s.Gap.Lower() {

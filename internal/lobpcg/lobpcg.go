@@ -90,9 +90,9 @@ func (it *Iteration) Step() error {
 	if !ok {
 		return errors.New("the search directions collapsed")
 	}
-	parallel.Ranges(len(it.x), 16*grain, func(first, last int) {
-		for lo := first; lo < last; lo += grain {
-			hi := min(last, lo+grain)
+	it.a.EachChunk(block, func(first, last int) {
+		for lo := block * first; lo < block*last; lo += grain {
+			hi := min(block*last, lo+grain)
 			x, w, p := it.x[lo:hi], it.w[lo:hi], it.p[lo:hi]
 			kernel.Combine(p, p, p, 0, &update[onP])
 			kernel.Combine(p, p, w, 1, &update[onW])
@@ -103,13 +103,12 @@ func (it *Iteration) Step() error {
 	for c, value := range it.values {
 		minusValues[c][c] = -value
 	}
-	chunks := it.a.Chunks(block)
-	parallel.For(chunks, func(chunk int) {
-		lo, hi := it.a.Chunk(chunk, chunks)
-		it.a.Stored().Relax(it.r, it.x, it.x, lo, hi, kernel.Coefficients{Step: -1})
+	it.a.EachChunk(block, func(first, last int) {
 		room := it.room()
-		for ; lo < hi; lo += grain / block {
-			r := it.r[block*lo : block*min(hi, lo+grain/block)]
+		for lo := first; lo < last; lo += grain / block {
+			hi := min(last, lo+grain/block)
+			it.a.Stored().Relax(it.r, it.x, it.x, lo, hi, kernel.Coefficients{Step: -1})
+			r := it.r[block*lo : block*hi]
 			kernel.Combine(r, r, it.weighted(room, it.x[block*lo:][:len(r)], lo), 1, &minusValues)
 		}
 	})

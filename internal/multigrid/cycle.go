@@ -83,10 +83,7 @@ func newLevel(a *sliced.Matrix) *level {
 	return l
 }
 
-func (l *level) eachChunk(body func(lo, hi int)) {
-	chunks := l.a.Chunks(kernel.Block)
-	parallel.For(chunks, func(chunk int) { body(l.a.Chunk(chunk, chunks)) })
-}
+func (l *level) eachChunk(body func(lo, hi int)) { l.a.EachChunk(kernel.Block, body) }
 
 // Solve sets x to an approximate solution, up to a constant in each column. The columns of b sum to 0.
 func (s *Solver) Solve(x, b []float64) { s.cycle(0, x, b) }

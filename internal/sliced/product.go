@@ -42,6 +42,12 @@ func (m *Matrix) Chunk(chunk, chunks int) (lo, hi int) {
 	return m.cuts[chunk*pieces/chunks], m.cuts[(chunk+1)*pieces/chunks]
 }
 
+// EachChunk runs body on the rows of every chunk. A thread gets the rows that it has in a product, which are in its cache.
+func (m *Matrix) EachChunk(columns int, body func(lo, hi int)) {
+	chunks := m.Chunks(columns)
+	parallel.For(chunks, func(chunk int) { body(m.Chunk(chunk, chunks)) })
+}
+
 // product holds the arguments of a parallel Relax, so that starting one allocates nothing.
 type product struct {
 	busy         sync.Mutex
