@@ -135,7 +135,7 @@ func (c *Case) acceleratedPlan(interval chebyshev.Interval, recurrence averaging
 // recurrencePlan has all but the predictor.
 func (c *Case) recurrencePlan(recurrence averaging.Recurrence, order float64, guarantee bounds.Guarantee) Plan {
 	return c.averagingPlan(order, guarantee, func(p *AveragingProblem) algorithms.Method {
-		return averaging.NewGossip(matrix.Static{Operator: p.Operator}, recurrence, p.Start)
+		return averaging.NewGossip(matrix.Static{Operator: p.Operator}, recurrence, p.Start).LookAhead()
 	})
 }
 

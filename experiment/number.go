@@ -1,12 +1,11 @@
 package experiment
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
-
-	"github.com/gossipcalc/gossipcalc/internal/jsonwalk"
 )
 
 // A Number is a float that is NaN where there is no value. JSON has null for that and for infinities.
@@ -22,9 +21,6 @@ func (n Number) Finite() bool { return math.Abs(float64(n)) <= math.MaxFloat64 }
 func (n Number) MarshalJSON() ([]byte, error) {
 	if !n.Finite() {
 		return []byte("null"), nil
-	}
-	if size := math.Abs(float64(n)); size == 0 || 1e-6 <= size && size < 1e21 { // as package json would, but sooner
-		return strconv.AppendFloat(make([]byte, 0, 24), float64(n), 'f', -1, 64), nil
 	}
 	return json.Marshal(float64(n))
 }
@@ -66,18 +62,22 @@ func (p Parameters) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON implements json.Unmarshaler, and keeps the order of the keys.
 func (p *Parameters) UnmarshalJSON(data []byte) error {
 	*p = nil
-	object := jsonwalk.New(data)
-	if string(data) == "null" {
-		return nil
-	} else if !object.Enter('{') {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if token, err := decoder.Token(); err != nil || token == nil {
+		return err
+	} else if token != json.Delim('{') {
 		return fmt.Errorf("the parameters are %s, not an object", data)
 	}
-	for object.More() {
-		name, value := object.Text(), Missing()
-		if err := value.UnmarshalJSON(object.Literal()); err != nil {
-			return fmt.Errorf("the parameter %s: %w", name, err)
+	for decoder.More() {
+		name, err := decoder.Token()
+		if err != nil {
+			return err
 		}
-		*p = append(*p, Parameter{name, float64(value)})
+		var value Number
+		if err := decoder.Decode(&value); err != nil {
+			return err
+		}
+		*p = append(*p, Parameter{fmt.Sprint(name), float64(value)})
 	}
 	return nil
 }

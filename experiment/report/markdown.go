@@ -7,6 +7,9 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/renderer"
 )
 
 func (r *Report) writeMarkdown(w io.Writer) error {
@@ -18,7 +21,9 @@ func (r *Report) writeMarkdown(w io.Writer) error {
 		fmt.Fprintf(&page, "## %s\n", markdownText(s.title))
 		for _, t := range s.tables() {
 			page.WriteByte('\n')
-			t.writeMarkdown(&page)
+			if err := t.render(&page, markdownText, tablewriter.WithRenderer(renderer.NewMarkdown())); err != nil {
+				return err
+			}
 		}
 		if len(s.notes) > 0 {
 			page.WriteByte('\n')
@@ -29,19 +34,6 @@ func (r *Report) writeMarkdown(w io.Writer) error {
 	}
 	_, err := page.WriteTo(w)
 	return err
-}
-
-func (t *table) writeMarkdown(page *bytes.Buffer) {
-	lines, widths := t.lines(markdownText, "|")
-	page.WriteString(lines[0])
-	for k, c := range t.columns {
-		if dashes := strings.Repeat("-", widths[k]+1); c.numeric {
-			page.WriteString("|" + dashes + ":")
-		} else {
-			page.WriteString("|:" + dashes)
-		}
-	}
-	page.WriteString("|\n" + strings.Join(lines[1:], ""))
 }
 
 // Markup, an underscore anywhere but inside a word, and what would become a link.

@@ -4,15 +4,15 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/clipperhouse/displaywidth"
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/tw"
 )
 
 func (r *Report) writeText(w io.Writer) error {
-	var page bytes.Buffer
+	var page bytes.Buffer // tablewriter does not report a failed write
 	for k, s := range r.sections {
 		if k > 0 {
 			page.WriteByte('\n')
@@ -26,19 +26,9 @@ func (r *Report) writeText(w io.Writer) error {
 			fmt.Fprintf(&page, "  %-*s  %s\n", width, f.label, printable(f.value.text))
 		}
 		if s.table != nil {
-			lines, widths := s.table.lines(printable, "│")
-			rule := func(left, between, right string) {
-				var dashes []string
-				for _, width := range widths {
-					dashes = append(dashes, strings.Repeat("─", width+2))
-				}
-				fmt.Fprintln(&page, left+strings.Join(dashes, between)+right)
+			if err := s.table.render(&page, printable); err != nil {
+				return err
 			}
-			rule("┌", "┬", "┐")
-			page.WriteString(lines[0])
-			rule("├", "┼", "┤")
-			page.WriteString(strings.Join(lines[1:], ""))
-			rule("└", "┴", "┘")
 		}
 		for _, note := range s.notes {
 			fmt.Fprintf(&page, "  * %s\n", printable(note))
@@ -48,34 +38,29 @@ func (r *Report) writeText(w io.Writer) error {
 	return err
 }
 
-// lines returns the header and the rows, padded and set between bars, and the width of each column.
-func (t *table) lines(escape func(string) string, bar string) (lines []string, widths []int) {
-	var header []cell
+func (t *table) render(w io.Writer, escape func(string) string, options ...tablewriter.Option) error {
+	var names []string
+	var alignment tw.CellAlignment
 	for _, c := range t.columns {
-		header = append(header, text(c.name))
+		align := tw.AlignLeft
+		if c.numeric {
+			align = tw.AlignRight
+		}
+		names, alignment.PerColumn = append(names, escape(c.name)), append(alignment.PerColumn, align)
 	}
-	texts, widths := make([]string, 0, (1+len(t.rows))*len(header)), make([]int, len(header))
-	for _, row := range slices.Concat([][]cell{header}, t.rows) {
+	writer := tablewriter.NewTable(w, append(options, tablewriter.WithHeaderAutoFormat(tw.Off),
+		tablewriter.WithHeaderAlignmentConfig(alignment), tablewriter.WithRowAlignmentConfig(alignment))...)
+	writer.Header(names)
+	for _, row := range t.rows {
+		texts := make([]string, len(row))
 		for k, c := range row {
-			shown := strings.TrimSpace(escape(c.text))
-			texts, widths[k] = append(texts, shown), max(widths[k], displaywidth.String(shown))
+			texts[k] = escape(c.text)
+		}
+		if err := writer.Append(texts); err != nil {
+			return err
 		}
 	}
-	var line []byte
-	for row := range slices.Chunk(texts, len(header)) {
-		line = append(line[:0], bar...)
-		for k, shown := range row {
-			before, after := 1, 1+widths[k]-displaywidth.String(shown)
-			if t.columns[k].numeric {
-				before, after = after, before
-			}
-			for _, part := range [...]string{strings.Repeat(" ", before), shown, strings.Repeat(" ", after), bar} {
-				line = append(line, part...)
-			}
-		}
-		lines = append(lines, string(line)+"\n")
-	}
-	return lines, widths
+	return writer.Render()
 }
 
 // printable keeps a name from a user's file from steering the terminal, reordering
