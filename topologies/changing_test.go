@@ -94,4 +94,8 @@ func TestPeriodCenterAndSweepCut(t *testing.T) {
 	if !slices.Equal(cut.Side, []int32{5, 6, 7}) || len(cut.Edges) != 1 || cut.Conductance != 1.0/5 {
 		t.Errorf("the cut of a lollipop is %+v", cut)
 	}
+	cut = mustBuild(t, "path:6", 1).SweepCut([]float64{2, 1e-300, 0, math.Copysign(0, -1), -0.5, -3})
+	if !slices.Equal(cut.Side, []int32{4, 5}) || !slices.Equal(cut.Edges, []Edge{{3, 4, 1}}) || cut.Conductance != 1.0/3 {
+		t.Errorf("the cut of a path with a tie in its middle is %+v", cut)
+	}
 }

@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
+	"github.com/gossipcalc/gossipcalc/internal/radix"
 )
 
 // A Cut parts the nodes of an undirected graph in two.
@@ -17,51 +21,68 @@ type Cut struct {
 // with low scores from those with high ones. The graph is undirected and
 // connected, and has two nodes or more. With a Fiedler vector for the scores, the cut is its bottleneck.
 func (g *Graph) SweepCut(scores []float64) Cut {
-	order, volume := make([]int32, g.Nodes()), 0.0
-	for node := range order {
-		order[node] = int32(node)
+	n := g.Nodes()
+	rank := ranks(scores)
+	// As the sweep passes a node, its degree joins the low side, and its edges start or cease to cross.
+	steps := memory.Make[float64](2 * n)
+	volume := 0.0
+	for _, part := range parallel.Map(n, rowGrain, func(lo, hi int) (volume float64) {
+		for node := lo; node < hi; node++ {
+			var degree, change float64
+			for k := g.offsets[node]; k < g.offsets[node+1]; k++ {
+				sign := (rank[g.neighbors[k]]-rank[node])>>31 | 1
+				degree, change = degree+g.weight(k), change+float64(sign)*g.weight(k)
+			}
+			at := 2 * int(rank[node])
+			steps[at], steps[at+1], volume = degree, change, volume+degree
+		}
+		return volume
+	}) {
+		volume += part
 	}
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(scores[a], scores[b]), cmp.Compare(a, b)) })
-	for edge := range g.All() {
-		volume += 2 * edge.Weight
-	}
-	inside := make([]bool, g.Nodes())
 	var crossing, low, bestLow float64
-	best, size := math.Inf(1), 1
-	for rank, node := range order[:len(order)-1] {
-		inside[node] = true
-		for k := g.offsets[node]; k < g.offsets[node+1]; k++ {
-			weight := 1.0
-			if g.weights != nil {
-				weight = g.weights[k]
-			}
-			if low += weight; inside[g.neighbors[k]] {
-				weight = -weight
-			}
-			crossing += weight
-		}
+	best, last := math.Inf(1), 0
+	for k := range n - 1 {
+		low, crossing = low+steps[2*k], crossing+steps[2*k+1]
 		if conductance := crossing / min(low, volume-low); conductance < best {
-			best, size, bestLow = conductance, rank+1, low
+			best, last, bestLow = conductance, k, low
 		}
 	}
-	if bestLow > volume/2 {
-		return g.cutAround(order[size:])
+	inside := make([]bool, n)
+	for node, k := range rank {
+		inside[node] = (int(k) > last) == (bestLow > volume/2)
 	}
-	return g.cutAround(order[:size])
+	return g.cutAround(inside)
 }
 
 // cutAround sums afresh, since the sweep's running total loses a very light cut to rounding.
-func (g *Graph) cutAround(side []int32) Cut {
-	cut, inside := Cut{Side: slices.Sorted(slices.Values(side))}, make([]float64, g.Nodes())
-	for _, node := range side {
-		inside[node] = 1
-	}
+func (g *Graph) cutAround(inside []bool) Cut {
+	cut := Cut{Side: make([]int32, 0, len(inside))}
 	var crossing, volume float64
-	for edge := range g.All() {
-		if volume += edge.Weight * (inside[edge.From] + inside[edge.To]); inside[edge.From] != inside[edge.To] {
-			cut.Edges, crossing = append(cut.Edges, edge), crossing+edge.Weight
+	for node, in := range inside {
+		if !in {
+			continue
+		}
+		cut.Side = append(cut.Side, int32(node))
+		for k := g.offsets[node]; k < g.offsets[node+1]; k++ {
+			to, weight := int(g.neighbors[k]), g.weight(k)
+			if volume += weight; !inside[to] {
+				cut.Edges, crossing = append(cut.Edges, Edge{min(node, to), max(node, to), weight}), crossing+weight
+			}
 		}
 	}
+	slices.SortFunc(cut.Edges, func(a, b Edge) int { return cmp.Or(a.From-b.From, a.To-b.To) })
 	cut.Conductance = crossing / volume
 	return cut
+}
+
+// ranks returns each score's place in increasing order. Equal scores keep their order.
+func ranks(scores []float64) []int32 {
+	keys := memory.Make[uint64](len(scores))
+	for k, score := range scores {
+		// Negative numbers have all their bits flipped and others their sign. Adding 0 turns -0 into 0.
+		bits := math.Float64bits(score + 0)
+		keys[k] = bits ^ (uint64(int64(bits)>>63) | 1<<63)
+	}
+	return radix.Ranks(keys)
 }

@@ -1,12 +1,13 @@
 package topologies
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
-	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/csr"
 )
 
 // Limits of a Graph, which indexes with 32 bits.
@@ -41,41 +42,50 @@ func (l *EdgeList) Graph() (*Graph, error) {
 	if err := l.validate(); err != nil {
 		return nil, err
 	}
-	g := &Graph{directed: l.Directed, name: l.Name}
-	g.cleanup = g.sortArcs(l.Nodes, l.Ends, nil)
+	g := l.sorted()
 	if l.BothWays && !l.Directed {
 		g.cleanup.MergedEdges -= g.Edges() - g.cleanup.OneWayEdges
 	}
-	if l.Weights != nil {
-		if err := g.weigh(l); err != nil {
-			return nil, err
-		}
+	if at := slices.IndexFunc(g.weights, math.IsNaN); at >= 0 {
+		node, _ := slices.BinarySearch(g.offsets, int32(at+1))
+		return nil, l.conflict(g, int32(node-1), g.neighbors[at])
 	}
 	return g, nil
 }
 
-// weigh gives each arc the weight that it has in the list.
-func (g *Graph) weigh(l *EdgeList) error {
-	g.weights = memory.Make[float64](len(g.neighbors))
-	weightOf := func(from, to int32) *float64 {
-		k, _ := slices.BinarySearch(g.Neighbors(int(from)), to)
-		return &g.weights[int(g.offsets[from])+k]
+// sorted builds the graph of a valid list. An edge that is listed with two weights gets NaN.
+func (l *EdgeList) sorted() *Graph {
+	list := csr.List{Size: l.Nodes, Pairs: l.Ends, Values: l.Weights, Merge: func(earlier, later float64) float64 {
+		if earlier != later {
+			return math.NaN()
+		}
+		return earlier
+	}}
+	arcsAnEdge := 1
+	if !l.Directed {
+		list.Mirror, arcsAnEdge = 1, 2
 	}
+	rows := list.Sort()
+	g := &Graph{offsets: rows.Offsets, neighbors: rows.Columns, weights: rows.Values, directed: l.Directed, name: l.Name}
+	g.cleanup.MergedEdges = rows.Repeats / arcsAnEdge
+	g.cleanup.DroppedLoops = len(l.Ends)/2 - g.Edges() - g.cleanup.MergedEdges
+	if !l.Directed {
+		g.cleanup.OneWayEdges = g.Edges() - rows.TwoWay/2
+	}
+	return g
+}
+
+// conflict finds two different weights that the list gives to an edge.
+func (l *EdgeList) conflict(g *Graph, u, v int32) error {
+	var first float64
 	for k, weight := range l.Weights {
-		from, to := l.Ends[2*k], l.Ends[2*k+1]
-		if from == to {
-			continue
-		}
-		stored := weightOf(from, to)
-		if *stored != 0 && *stored != weight {
-			return fmt.Errorf("the edge between %q and %q is listed with weights %g and %g; give it one weight",
-				g.Name(int(from)), g.Name(int(to)), *stored, weight)
-		}
-		if *stored = weight; !g.directed {
-			*weightOf(to, from) = weight
+		if from, to := l.Ends[2*k], l.Ends[2*k+1]; from == u && to == v || from == v && to == u && !l.Directed {
+			if first = cmp.Or(first, weight); weight != first {
+				return fmt.Errorf("the edge between %q and %q is listed with weights %g and %g; give it one weight", g.Name(int(from)), g.Name(int(to)), first, weight)
+			}
 		}
 	}
-	return nil
+	panic("topologies: an edge has NaN for a weight")
 }
 
 func (l *EdgeList) validate() error {

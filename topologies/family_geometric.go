@@ -104,3 +104,9 @@ func (g geometric) scatter(seed uint64) *cells {
 	})
 	return c
 }
+
+func accumulate(counts []int32) {
+	for i := 1; i < len(counts); i++ {
+		counts[i] += counts[i-1]
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/gossipcalc/gossipcalc/internal/csr"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/random"
@@ -100,7 +101,7 @@ func (p *pairing) sortRows() []int32 {
 	return slices.Concat(parallel.Map(p.n, max(1, 1<<14/(p.degree+1)), func(lo, hi int) (faults []int32) {
 		for node := int32(lo); node < int32(hi); node++ {
 			row := p.row(node)
-			slices.Sort(row)
+			csr.SortRow(row)
 			for i := 0; i < len(row); i++ {
 				if row[i] == node {
 					faults = append(faults, node, node)

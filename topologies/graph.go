@@ -52,6 +52,13 @@ func (g *Graph) Adjacency() (offsets, neighbors []int32, weights []float64) {
 	return g.offsets, g.neighbors, g.weights
 }
 
+func (g *Graph) weight(arc int32) float64 {
+	if g.weights == nil {
+		return 1
+	}
+	return g.weights[arc]
+}
+
 // Name returns what the node was called in its file, or else its number.
 func (g *Graph) Name(node int) string {
 	if g.name == nil {
@@ -83,10 +90,7 @@ func (g *Graph) All() iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
 		for from := range g.Nodes() {
 			for k := g.offsets[from]; k < g.offsets[from+1]; k++ {
-				edge := Edge{From: from, To: int(g.neighbors[k]), Weight: 1}
-				if g.weights != nil {
-					edge.Weight = g.weights[k]
-				}
+				edge := Edge{From: from, To: int(g.neighbors[k]), Weight: g.weight(k)}
 				if (g.directed || edge.From < edge.To) && !yield(edge) {
 					return
 				}

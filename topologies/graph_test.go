@@ -150,7 +150,7 @@ func checkLargestComponent(t *testing.T, g *Graph, components [][]graph.Node) {
 }
 
 func TestDiameterBoundsCloseOnTheTruth(t *testing.T) {
-	for _, text := range []string{"path:1", "path:2", "ring:41", "grid:5x9", "lollipop:30", "regular:80,degree=3", "geometric:150,degree=6", "preferential:90,m=1", "erdos-renyi:90,degree=2"} {
+	for _, text := range []string{"path:1", "path:2", "ring:41", "grid:5x9", "lollipop:30", "regular:80,degree=3", "geometric:150,degree=6", "preferential:90,m=1", "erdos-renyi:90,degree=2", "complete:5", "torus:9x11", "regular:200,degree=4"} {
 		for seed := range uint64(10) {
 			g := mustBuild(t, text, seed).LargestComponent()
 			want := int(measuredShape(g).Diameter)

@@ -40,13 +40,13 @@ func fromRows(nodes int64, neighbors func(row []int32, node int) []int32) (*Grap
 	return g, nil
 }
 
-// fromEnds builds a family's graph from a list of edges, which it overwrites.
+// fromEnds builds a family's graph from a list of edges.
 func fromEnds(nodes int64, ends []int32) (*Graph, error) {
 	if err := checkArcs(int64(len(ends))); err != nil {
 		return nil, err
 	}
-	g := &Graph{}
-	g.sortArcs(int(nodes), ends, ends)
+	g := (&EdgeList{Nodes: int(nodes), Ends: ends}).sorted()
+	g.cleanup = Cleanup{}
 	return g, nil
 }
 

@@ -1,7 +1,8 @@
 package topologies
 
 import (
-	"github.com/gossipcalc/gossipcalc/internal/kernel"
+	"runtime"
+
 	"github.com/gossipcalc/gossipcalc/internal/memory"
 )
 
@@ -55,21 +56,58 @@ func markUnreached(depth []int32) {
 // returns their number. The queue has a place for each unreached node.
 func (g *Graph) spread(root int, depth, queue []int32) int {
 	queue[0], depth[root] = int32(root), 0
-	offsets, neighbors, room := g.offsets, g.neighbors, len(queue)
-	tail := 1
-	for head := 0; head < tail && tail < room; head++ {
-		if head+16 < tail {
-			kernel.Prefetch(&offsets[queue[head+16]])
-			kernel.Prefetch(&neighbors[min(int(offsets[queue[head+8]]), len(neighbors)-1)])
+	var space batch
+	head, tail := 0, 1
+	for level := uint32(1); head < tail && tail < len(queue); level++ {
+		for end := tail; head < end && tail < len(queue); {
+			taken, neighbors := space.gather(g.offsets, g.neighbors, queue[head:min(end, head+batchRows)])
+			head, tail = head+taken, visit(neighbors, level, depth, queue, tail)
 		}
-		node := queue[head]
-		level := depth[node] + 1
-		for _, neighbor := range neighbors[offsets[node]:offsets[node+1]] {
-			if depth[neighbor] == unreached {
-				depth[neighbor], queue[tail] = level, neighbor
-				tail++
+	}
+	return tail
+}
+
+const batchRows, shortRow = 32, 16
+
+// A batch joins short rows into a long one. A loop for each row would end in a
+// mispredicted branch, which costs more than the row and keeps cache misses from overlapping.
+type batch [batchRows * shortRow]int32
+
+// gather returns the neighbours of the first nodes, and how many nodes it took.
+func (b *batch) gather(offsets, neighbors, nodes []int32) (taken int, joined []int32) {
+	var loaded int32 // a loop this short has all its cache misses at once
+	for _, node := range nodes {
+		loaded |= offsets[node]
+	}
+	runtime.KeepAlive(loaded)
+	filled := 0
+	for _, node := range nodes {
+		lo, hi := int(offsets[node]), int(offsets[node+1])
+		if hi-lo > shortRow || lo+shortRow > len(neighbors) || len(nodes) == 1 {
+			if taken == 0 {
+				return 1, neighbors[lo:hi]
 			}
+			break
 		}
+		row := [shortRow]int32(neighbors[lo:])
+		*(*[shortRow]int32)(b[filled:]) = row
+		taken, filled = taken+1, filled+hi-lo
+	}
+	return taken, b[:filled]
+}
+
+// visit puts the unreached nodes at a level and in the queue, whose new length it returns.
+// It has no branch on the data. Inlined, it would run out of registers.
+//
+//go:noinline
+func visit(nodes []int32, level uint32, depth, queue []int32, tail int) int {
+	for _, node := range nodes {
+		if uint(tail) >= uint(len(queue)) {
+			break
+		}
+		before := uint32(depth[node]) // unreached is the greatest
+		depth[node], queue[tail] = int32(min(before, level)), node
+		tail += int(before >> 31)
 	}
 	return tail
 }

@@ -1,46 +1,59 @@
 package topologies
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+)
 
 // StrongComponents gives each node the number of its strong component: the nodes
 // that it can both reach and be reached from. In an undirected graph these are the components.
 func (g *Graph) StrongComponents() (component []int32, count int) {
-	// Tarjan's method, with a stack of its own since paths can be very long.
-	n := g.Nodes()
-	component = make([]int32, n)
-	markUnreached(component)
-	found, low, next := make([]int32, n), make([]int32, n), slices.Clone(g.offsets)
-	var path, open []int32
-	clock := int32(0)
-	enter := func(node int32) {
-		clock++
-		found[node], low[node], path, open = clock, clock, append(path, node), append(open, node)
+	// Tarjan's method, with a stack of its own since paths can be very long. Cache misses are its
+	// cost, so a node has one number: 0, then its place in open from 1, then closed plus its component.
+	const closed = MaxNodes + 1
+	type step struct{ place, low, next, end int32 }
+	state, open := memory.Make[uint32](g.Nodes()), memory.Make[int32](g.Nodes())[:0]
+	var path []step
+	enter := func(node int32) step {
+		open = append(open, node)
+		state[node] = uint32(len(open))
+		return step{int32(len(open)), int32(len(open)), g.offsets[node], g.offsets[node+1]}
 	}
-	for root := range int32(n) {
-		if found[root] == 0 {
-			enter(root)
+	for root := range int32(g.Nodes()) {
+		if state[root] != 0 {
+			continue
 		}
-		for len(path) > 0 {
-			node := path[len(path)-1]
-			if next[node] < g.offsets[node+1] {
-				to := g.neighbors[next[node]]
-				if next[node]++; found[to] == 0 {
-					enter(to)
-				} else if component[to] == unreached {
-					low[node] = min(low[node], found[to])
+		for at := enter(root); ; {
+			for at.next < at.end {
+				to := g.neighbors[at.next]
+				if at.next++; state[to] == 0 {
+					if len(path) == cap(path) {
+						path = slices.Grow(path, 3*len(path))
+					}
+					path = append(path, at)
+					at = enter(to)
+				} else {
+					at.low = int32(min(uint32(at.low), state[to]))
 				}
-				continue
 			}
-			if path = path[:len(path)-1]; low[node] < found[node] {
-				parent := path[len(path)-1]
-				low[parent] = min(low[parent], low[node])
-				continue
+			if at.low == at.place {
+				for _, node := range open[at.place-1:] {
+					state[node] = closed + uint32(count)
+				}
+				open, count = open[:at.place-1], count+1
 			}
-			for component[node] == unreached {
-				component[open[len(open)-1]], open = int32(count), open[:len(open)-1]
+			if len(path) == 0 {
+				break
 			}
-			count++
+			low := at.low
+			at, path = path[len(path)-1], path[:len(path)-1]
+			at.low = min(at.low, low)
 		}
+	}
+	component = open[:g.Nodes()]
+	for node, s := range state {
+		component[node] = int32(s - closed)
 	}
 	return component, count
 }
@@ -78,31 +91,4 @@ func (g *Graph) Period() int {
 		}
 	}
 	return int(period)
-}
-
-// Center returns a node of a connected, undirected graph whose greatest distance
-// to any other is small, and that distance. It is the least there is unless the
-// given number of breadth-first searches runs out first.
-func (g *Graph) Center(searches int) (node, eccentricity int) {
-	eccentricity = g.Nodes()
-	least := make([]int32, g.Nodes()) // no node's eccentricity is below this
-	for search, from := 0, 0; search < max(1, searches); search++ {
-		depth := g.Distances(from)
-		reach := slices.Max(depth)
-		if int(reach) < eccentricity {
-			node, eccentricity = from, int(reach)
-		}
-		for other, d := range depth {
-			least[other] = max(least[other], d, reach-d)
-		}
-		hope := slices.Min(least)
-		if int(hope) >= eccentricity {
-			break
-		}
-		// Far nodes rule out many candidates, so they take turns with the best candidate.
-		if from = slices.Index(least, hope); search%2 == 0 {
-			from = slices.Index(depth, reach)
-		}
-	}
-	return node, eccentricity
 }

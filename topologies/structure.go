@@ -73,9 +73,5 @@ func (g *Graph) Undirected() *Graph {
 	for edge := range g.All() {
 		list.Add(edge.From, edge.To)
 	}
-	undirected, err := list.Graph()
-	if err != nil {
-		panic(err) // the arcs of a Graph are valid edges
-	}
-	return undirected
+	return list.sorted()
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gossipcalc/gossipcalc/internal/csr"
 	"github.com/gossipcalc/gossipcalc/internal/files"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"github.com/gossipcalc/gossipcalc/internal/npy"
@@ -170,60 +171,41 @@ func matchNames(t *table.Table) (names []string, places []int32, err error) {
 	return nil, nil, fmt.Errorf("the row named %s has no column of that name, though others have", scan.Quote(names[slices.Index(taken, false)]))
 }
 
-// Matrix sorts the entries in linear time, adds up repeats as SciPy does, and drops zeros.
+// Matrix sorts the entries, adds up repeats as SciPy does, and drops zeros.
 func (e *Entries) Matrix() (*Matrix, error) {
-	m := e.byRow()
-	for row := range m.Size {
-		if !slices.IsSorted(m.Columns[m.Offsets[row]:m.Offsets[row+1]]) {
-			m = m.transposed().transposed()
-			break
+	list := csr.List{Size: e.Size, Pairs: e.Pairs, Values: e.Values, Mirror: e.Mirror, Diagonal: true, Merge: func(a, b float64) float64 { return a + b }}
+	if e.Values == nil {
+		list.Values = slices.Repeat([]float64{1}, len(e.Pairs)/2)
+	}
+	rows := list.Sort()
+	m := &Matrix{Size: e.Size, Offsets: rows.Offsets, Columns: rows.Columns, Values: rows.Values, Names: e.Names, Notes: e.Notes, Precision: e.Precision}
+	if rows.Repeats > 0 {
+		m.Notes = append(m.Notes, "added up "+scan.Count(rows.Repeats, "repeated value"))
+		if at := slices.IndexFunc(m.Values, func(sum float64) bool { return math.IsInf(sum, 0) }); at >= 0 {
+			rowFromOne, _ := slices.BinarySearch(m.Offsets, int32(at+1))
+			return nil, fmt.Errorf("the entries in row %d, column %d add up to infinity", rowFromOne, m.Columns[at]+1)
 		}
 	}
-	m.Names, m.Notes, m.Precision = e.Names, e.Notes, e.Precision
-	kept, repeats := int32(0), 0
+	m.DropZeros()
+	return m, nil
+}
+
+// DropZeros removes the stored values that are 0.
+func (m *Matrix) DropZeros() {
+	if !slices.Contains(m.Values, 0) {
+		return
+	}
+	kept := int32(0)
 	for row := range m.Size {
 		k, end := m.Offsets[row], m.Offsets[row+1]
-		for m.Offsets[row] = kept; k < end; {
-			column, sum := m.Columns[k], m.Values[k]
-			for k++; k < end && m.Columns[k] == column; k++ {
-				sum, repeats = sum+m.Values[k], repeats+1
-			}
-			if math.IsInf(sum, 0) {
-				return nil, fmt.Errorf("the entries in row %d, column %d add up to infinity", row+1, column+1)
-			} else if sum != 0 {
-				m.Columns[kept], m.Values[kept] = column, sum
+		for m.Offsets[row] = kept; k < end; k++ {
+			if m.Values[k] != 0 {
+				m.Columns[kept], m.Values[kept] = m.Columns[k], m.Values[k]
 				kept++
 			}
 		}
 	}
 	m.Offsets[m.Size], m.Columns, m.Values = kept, m.Columns[:kept], m.Values[:kept]
-	if repeats > 0 {
-		m.Notes = append(m.Notes, "added up "+scan.Count(repeats, "repeated value"))
-	}
-	return m, nil
-}
-
-type visitor func(row, column int32, value float64)
-
-// byRow keeps the order of the file within each row.
-func (e *Entries) byRow() *Matrix {
-	return group(e.Size, func(visit visitor) {
-		for k := range len(e.Pairs) / 2 {
-			row, column, value := e.Pairs[2*k], e.Pairs[2*k+1], 1.0
-			if e.Values != nil {
-				value = e.Values[k]
-			}
-			if visit(row, column, value); e.Mirror != 0 && row != column {
-				visit(column, row, e.Mirror*value)
-			}
-		}
-	})
-}
-
-func (m *Matrix) transposed() *Matrix {
-	return group(m.Size, func(visit visitor) {
-		m.Each(func(row, column int32, value float64) { visit(column, row, value) })
-	})
 }
 
 // Each visits the entries row by row.
@@ -233,20 +215,4 @@ func (m *Matrix) Each(visit func(row, column int32, value float64)) {
 			visit(int32(row), m.Columns[k], m.Values[k])
 		}
 	}
-}
-
-// group is a stable counting sort by row.
-func group(size int, each func(visitor)) *Matrix {
-	m := &Matrix{Size: size, Offsets: memory.Make[int32](size + 1)}
-	each(func(row, _ int32, _ float64) { m.Offsets[row+1]++ })
-	for row := range size {
-		m.Offsets[row+1] += m.Offsets[row]
-	}
-	m.Columns, m.Values = memory.Make[int32](int(m.Offsets[size])), memory.Make[float64](int(m.Offsets[size]))
-	next := slices.Clone(m.Offsets)
-	each(func(row, column int32, value float64) {
-		m.Columns[next[row]], m.Values[next[row]] = column, value
-		next[row]++
-	})
-	return m
 }

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 	"strconv"
 	"unsafe"
@@ -48,23 +49,28 @@ var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 // Float reads a finite decimal number at text[at:], correctly rounded, and
 // returns the offset after it, which is at if there is none.
 func Float(text []byte, at int) (value float64, end int) {
-	end = at
-	if end < len(text) && (text[end] == '-' || text[end] == '+') {
-		end++
+	start, sign := at, uint64(0)
+	if at < len(text) && (text[at] == '-' || text[at] == '+') {
+		start, sign = at+1, uint64(text[at]&4)<<61 // the bit in which the signs differ
 	}
 	var mantissa uint64
-	digits, exponent := 0, 0
-	for ; end < len(text) && text[end]-'0' < 10; end++ {
-		mantissa, digits = 10*mantissa+uint64(text[end]-'0'), digits+1
+	for end = start; end < len(text) && text[end]-'0' < 10; end++ {
+		mantissa = 10*mantissa + uint64(text[end]-'0')
 	}
+	digits, exponent := end-start, 0
 	if end < len(text) && text[end] == '.' {
-		for end++; end < len(text) && text[end]-'0' < 10; end++ {
-			mantissa, exponent = 10*mantissa+uint64(text[end]-'0'), exponent-1
-		}
+		point := end
+		mantissa, end = appendDigits(mantissa, text, point+1)
+		exponent = point + 1 - end
 		digits -= exponent
 	}
 	if digits == 0 {
 		return 0, at
+	}
+	for ; digits > 19 && (text[start] == '0' || text[start] == '.'); start++ {
+		if text[start] == '0' { // a leading zero cannot have overflowed the mantissa
+			digits--
+		}
 	}
 	if end+1 < len(text) && text[end]|0x20 == 'e' {
 		start, sign := end+1, 1
@@ -78,12 +84,14 @@ func Float(text []byte, at int) (value float64, end int) {
 			exponent, end = exponent+sign*power, after
 		}
 	}
+	switch {
+	case 15 < digits && digits <= 19 && mantissa != 0 && -len(powersOfFive) < exponent && exponent <= 0:
+		value = quotient(mantissa, -exponent)
 	// With both operands exact, one multiplication or division rounds correctly.
-	switch exact := digits <= 19 && mantissa <= 1<<53; {
-	case exact && -len(powersOfTen) < exponent && exponent <= 0:
-		value = float64(mantissa) / powersOfTen[-exponent]
-	case exact && 0 < exponent && exponent < len(powersOfTen):
-		value = float64(mantissa) * powersOfTen[exponent]
+	case digits <= 19 && mantissa <= 1<<53 && -len(powersOfTen) < exponent && exponent <= 0:
+		value = float64(int64(mantissa)) / powersOfTen[-exponent]
+	case digits <= 19 && mantissa <= 1<<53 && 0 < exponent && exponent < len(powersOfTen):
+		value = float64(int64(mantissa)) * powersOfTen[exponent]
 	default:
 		value, err := strconv.ParseFloat(unsafe.String(&text[at], end-at), 64)
 		if err != nil {
@@ -91,10 +99,41 @@ func Float(text []byte, at int) (value float64, end int) {
 		}
 		return value, end
 	}
-	if text[at] == '-' {
-		value = -value
+	return math.Float64frombits(math.Float64bits(value) | sign), end
+}
+
+// appendDigits continues a number with the digits at text[at:], eight at a time. It may overflow.
+func appendDigits(value uint64, text []byte, at int) (_ uint64, end int) {
+	for at+8 <= len(text) {
+		word := binary.LittleEndian.Uint64(text[at:])
+		length := LeadingDigits(word)
+		value = value*uint64(int64(powersOfTen[length])) + uint64(DigitsValue(word, length))
+		if length < 8 {
+			return value, at + length
+		}
+		at += 8
 	}
-	return value, end
+	for ; at < len(text) && text[at]-'0' < 10; at++ {
+		value = 10*value + uint64(text[at]-'0')
+	}
+	return value, at
+}
+
+var powersOfFive = func() (powers [28]uint64) {
+	powers[0] = 1
+	for k := 1; k < len(powers); k++ {
+		powers[k] = 5 * powers[k-1]
+	}
+	return powers
+}()
+
+// quotient returns mantissa/10ᵏ, correctly rounded. It divides by 5ᵏ in whole numbers, scaled
+// to leave 62 or 63 bits. The last is set if anything remains, which settles a seeming tie.
+func quotient(mantissa uint64, k int) float64 {
+	up, down := bits.LeadingZeros64(mantissa), bits.LeadingZeros64(powersOfFive[k])
+	mantissa <<= up
+	whole, rest := bits.Div64(mantissa>>2, mantissa<<62, powersOfFive[k]<<down)
+	return float64(int64(whole|min(rest, 1))) * math.Float64frombits(uint64(1023-62-up+down-k)<<52)
 }
 
 // Real reads a word that is a finite number, and skips the blanks after it.

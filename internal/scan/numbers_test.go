@@ -2,6 +2,7 @@ package scan
 
 import (
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -30,6 +31,15 @@ func TestNumbersAgreeWithStrconv(t *testing.T) {
 	for range 50000 {
 		value := random.NormFloat64() * math.Pow(10, float64(random.IntN(60)-30))
 		agree(t, strconv.FormatFloat(value, "efg"[random.IntN(3)], random.IntN(22)-1, 64))
+	}
+}
+
+// The midpoint of two neighbouring floats, cut to 16 to 19 digits, lies on a tie or just beside one.
+func TestNumbersNearTies(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 20000 {
+		midpoint := new(big.Float).SetUint64(1<<53 | random.Uint64N(1<<53) | 1)
+		agree(t, midpoint.SetMantExp(midpoint, 10-random.IntN(100)).Text("eg"[random.IntN(2)], 15+random.IntN(5)))
 	}
 }
 

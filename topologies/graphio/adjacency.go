@@ -78,7 +78,7 @@ func (d *draft) takeEntries(e *matrixfile.Entries) error {
 		if err != nil {
 			return err
 		}
-		d.Ends, d.notes, d.hasWeights = d.Ends[:0], m.Notes, true
+		d.Ends, d.Weights, d.notes, d.hasWeights = d.Ends[:0], e.Values[:0], m.Notes, true
 		m.Each(d.add)
 		d.noteCount("dropped %s of weight 0", zeros, "edge")
 	} else {
