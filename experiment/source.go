@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/topologies"
 )
 
@@ -46,7 +47,7 @@ func (s *source) build(options Options) (*topologies.Graph, error) {
 		err = checkMemory(s.name, float64(g.Nodes()), float64(g.Edges()), options)
 	}
 	if err == nil {
-		go s.summarize(options)
+		parallel.Aside(func() { s.summarize(options) })
 	}
 	return g, err
 }

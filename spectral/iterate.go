@@ -8,6 +8,7 @@ import (
 	"github.com/gossipcalc/gossipcalc/internal/lanczos"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"github.com/gossipcalc/gossipcalc/internal/multigrid"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/matrix"
 )
 
@@ -18,7 +19,7 @@ const slowRatio = 4e-4
 func (p *problem) iterate(ctx context.Context) (Spectrum, error) {
 	preconditioner := sync.OnceValue(func() *multigrid.Solver { return multigrid.New(layoutOf(p.w)) })
 	if p.positive && !p.disconnected && p.Route != Lanczos && p.gapCeiling() < 4*slowRatio*p.hi {
-		go preconditioner() // it is built on one core, so let that be while Lanczos finds the top
+		parallel.Aside(func() { preconditioner() }) // while Lanczos finds the top
 	}
 	k := p.startLanczos()
 	route := Lanczos

@@ -1,8 +1,8 @@
 """Times what a Python user would run to get the eigengap of a graph file.
 
-    python eigengap.py METHOD GRAPH.edges
+    python eigengap.py METHOD GRAPH.edges [--weighted]
 
-Reads "u v" lines (ids 0..n-1, each edge once), builds the Metropolis matrix W and
+Reads "u v" or "u v weight" lines (ids 0..n-1, each edge once), builds the Metropolis matrix W and
 prints one JSON object: gap = 1 - lambda_2, lambda_min, and the seconds each stage
 took, imports excluded. The fastest METHOD depends on the graph, so compare against
 the best one that gets the gap right to a relative 1e-6.
@@ -25,12 +25,16 @@ from sksparse.cholmod import cho_factor
 Operator = Callable[[np.ndarray], np.ndarray]
 
 
-def metropolis_laplacian(path: str) -> sp.csr_array:
+def metropolis_laplacian(path: str, weighted: bool = False) -> sp.csr_array:
     """Return I - W for the Metropolis weights of the graph in the file."""
-    u, v = pd.read_csv(path, sep=" ", header=None, dtype=np.int32).to_numpy().T
+    if weighted:
+        table = pd.read_csv(path, sep=" ", header=None, dtype={0: np.int32, 1: np.int32, 2: float})
+        u, v, conductance = table[0].to_numpy(), table[1].to_numpy(), np.tile(table[2] / table[2].max(), 2)
+    else:
+        (u, v), conductance = pd.read_csv(path, sep=" ", header=None, dtype=np.int32).to_numpy().T, None
     rows, cols = np.r_[u, v], np.r_[v, u]
-    degree = np.bincount(rows)
-    weight = 1 / (1 + np.maximum(degree[rows], degree[cols]))
+    degree = np.bincount(rows, conductance)
+    weight = (conductance if weighted else 1) / (1 + np.maximum(degree[rows], degree[cols]))
     off = sp.csr_array((weight, (rows, cols)))
     return (sp.diags_array(off.sum(axis=1)) - off).tocsr()
 
@@ -84,7 +88,7 @@ METHODS = {f.__name__: f for f in (arpack, superlu, cholmod, lobpcg_amg, network
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     began = time.perf_counter()
-    laplacian = metropolis_laplacian(sys.argv[2])
+    laplacian = metropolis_laplacian(sys.argv[2], "--weighted" in sys.argv)
     built = time.perf_counter()
     gap = METHODS[sys.argv[1]](laplacian)
     solved = time.perf_counter()

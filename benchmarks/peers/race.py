@@ -12,10 +12,11 @@ import tempfile
 from pathlib import Path
 
 from harness import Race
-from suites import core, files
+from suites import core, files, gaps
 
 SUITES = {
-    "eigengap": core.eigengap,
+    "eigengap": gaps.families,
+    "shapes": gaps.shapes,
     "averaging": core.averaging,
     "optimization": core.optimization,
     "weights": core.weights,

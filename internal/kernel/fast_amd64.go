@@ -41,11 +41,13 @@ func addScaledFast(y, x []float64, scale, shift float64) (sums Sums, done int) {
 	return sums, n
 }
 
-func gramFast(out *Square, x, y []float64) bool {
-	if hasAVX2 && len(x) >= Block {
-		gramAVX2(out, &x[0], &y[0], len(x)&^(Block-1))
+func gramFast(out *Square, x, y []float64) (done int) {
+	n := len(x) &^ (2*Block - 1)
+	if !hasAVX2 || n == 0 {
+		return 0
 	}
-	return hasAVX2
+	gramAVX2(out, &x[0], &y[0], n)
+	return n
 }
 
 func combineFast(dst, base, x []float64, keep float64, c *Square) bool {

@@ -8,7 +8,7 @@ func (*Sliced) relaxFast(_, _, _ []float64, lo, _, _ int, _ Coefficients) (Sums,
 
 func addScaledFast(_, _ []float64, _, _ float64) (Sums, int) { return Sums{}, 0 }
 
-func gramFast(*Square, []float64, []float64) bool { return false }
+func gramFast(*Square, []float64, []float64) int { return 0 }
 
 func combineFast(_, _, _ []float64, _ float64, _ *Square) bool { return false }
 

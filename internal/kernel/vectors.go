@@ -24,9 +24,9 @@ type Square = [Block + 1][Block]float64
 
 // Gram adds [x 1]ᵀy to out.
 func Gram(out *Square, x, y []float64) {
-	if y = y[:len(x)]; !gramFast(out, x, y) {
-		gramGo(out, x, y)
-	}
+	y = y[:len(x)]
+	done := gramFast(out, x, y)
+	gramGo(out, x[done:], y[done:])
 }
 
 func gramGo(out *Square, x, y []float64) {

@@ -34,6 +34,7 @@ var pool struct {
 	shares  [maxThreads]share
 	loops   atomic.Uint64 // odd while a loop is open
 	inside  atomic.Int32  // helpers that may be reading the open loop
+	aside   atomic.Pointer[func()]
 }
 
 // For calls body(0) to body(chunks-1), in any order and on any thread, and
@@ -68,6 +69,20 @@ func For(chunks int, body func(chunk int)) {
 	work(0)
 }
 
+// Aside starts a serial task in the background. A plain goroutine would wait for
+// its turn behind the caller, since a polling helper keeps the next core from looking for work.
+func Aside(task func()) {
+	var claimed atomic.Bool
+	once := func() {
+		if !claimed.Swap(true) {
+			task()
+			task = nil // the pool may still hold this function
+		}
+	}
+	pool.aside.Store(&once)
+	go once()
+}
+
 func closeLoop() {
 	pool.loops.Add(1)
 	// A sleep lasts a millisecond at least, so only a long chunk is slept through.
@@ -93,10 +108,14 @@ func help(thread int, wake <-chan struct{}) {
 	var joined uint64
 	fresh := func() bool {
 		loop := pool.loops.Load()
-		return loop%2 == 1 && loop != joined
+		return loop%2 == 1 && loop != joined || pool.aside.Load() != nil
 	}
 	for range wake {
 		for needed := true; needed && poll(fresh); {
+			if task := pool.aside.Swap(nil); task != nil {
+				(*task)()
+				continue
+			}
 			pool.inside.Add(1)
 			if joined = pool.loops.Load(); joined%2 == 1 {
 				if needed = thread < pool.threads; needed {

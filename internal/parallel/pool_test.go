@@ -32,3 +32,25 @@ func TestMapKeepsTheOrderOfRanges(t *testing.T) {
 		t.Errorf("ranges = %v, want %v", got, want)
 	}
 }
+
+func TestEveryTaskAsideRunsOnce(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	var tasks sync.WaitGroup
+	runs := make([]int, 500)
+	for k := range runs {
+		For(k%4, func(int) {}) // which leaves helpers polling, or not
+		tasks.Add(1)
+		Aside(func() {
+			defer tasks.Done()
+			For(2, func(chunk int) {
+				if chunk == 0 {
+					runs[k]++
+				}
+			})
+		})
+	}
+	tasks.Wait()
+	if k := slices.IndexFunc(runs, func(r int) bool { return r != 1 }); k >= 0 {
+		t.Errorf("task %d ran %d times", k, runs[k])
+	}
+}

@@ -1,52 +1,12 @@
-"""The headline jobs: eigengaps, gossip, EXTRA, SAGA and optimal weights."""
+"""The headline jobs: gossip, EXTRA, SAGA and optimal weights."""
 
-import json
-import subprocess
-import sys
 from collections.abc import Iterator
-from pathlib import Path
-from statistics import geometric_mean
 
 import inputs
 import numpy as np
 import solvers
 from harness import Case, Race
 from sklearn.datasets import dump_svmlight_file
-
-# The likeliest winner goes first, so that the other routes can be cut off early.
-ROUTES = {
-    "mesh-2d": ["cholmod", "lobpcg_amg", "superlu"],
-    "mesh-3d": ["lobpcg_amg", "arpack"],
-    "geometric": ["cholmod", "superlu", "lobpcg_amg"],
-    "regular": ["arpack"],
-    "preferential": ["arpack"],
-    "small-world": ["lobpcg_amg", "cholmod", "superlu", "arpack"],
-}
-
-
-def eigengap(race: Race) -> Iterator[Case]:
-    """From a file to the gap and lambda_min: our whole process against the peer without its imports."""
-    for n in (5_000, 2 * round(100_000 * race.scale)):
-        cases = []
-        for family, routes in ROUTES.items():
-            path, _ = race.graph(family, n)
-            seconds, report = race.ours("analyze", path)
-            best, peer = None, ""
-            for route in routes:
-                limit = best["seconds"]["total"] + 3 if best else None
-                command = [sys.executable, Path(__file__).parents[1] / "eigengap.py", route, path]
-                try:
-                    result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, timeout=limit, check=True).stdout)
-                except subprocess.TimeoutExpired:
-                    continue
-                if not best or result["seconds"]["total"] < best["seconds"]["total"]:
-                    best, peer = result, route
-            found = report["spectrum"]
-            agrees = abs(found["gap"] / best["gap"] - 1) < 2e-6 and abs(found["lambda_min"] - best["lambda_min"]) < 3e-4
-            cases.append(Case(f"{family} n={n}", peer, best["seconds"]["total"], seconds, agrees, 3 if n > 5_000 else 2))
-            yield cases[-1]
-    means = geometric_mean(c.peer_seconds for c in cases), geometric_mean(c.seconds for c in cases)
-    yield Case("geometric mean of the large cases", "best of each", *means, True, 5)
 
 
 def averaging(race: Race) -> Iterator[Case]:

@@ -42,15 +42,21 @@ func addScaled() {
 func gram() {
 	function("gramAVX2", "func(out *[5][4]float64, x, y *float64, n int)")
 	out, x, y := argument("out"), argument("x"), argument("y")
-	rows := [5]reg.VecVirtual{zero(), zero(), zero(), zero(), zero()}
-	everyStride(4, func(i reg.Register) {
-		v := load(indexed(y, i, 8, 0), 4)
-		for k := range 4 {
-			b.VFMADD231PD(broadcast(indexed(x, i, 8, 8*k)), v, rows[k])
+	var even, odd [5]reg.VecVirtual // two sets of sums, or each row would wait for the last
+	for k := range even {
+		even[k], odd[k] = zero(), zero()
+	}
+	everyStride(8, func(i reg.Register) {
+		for h, sums := range [][5]reg.VecVirtual{even, odd} {
+			v := load(indexed(y, i, 8, 32*h), 4)
+			for k := range 4 {
+				b.VFMADD231PD(broadcast(indexed(x, i, 8, 32*h+8*k)), v, sums[k])
+			}
+			b.VADDPD(v, sums[4], sums[4])
 		}
-		b.VADDPD(v, rows[4], rows[4])
 	})
-	for k, row := range rows {
+	for k, row := range even {
+		b.VADDPD(odd[k], row, row)
 		b.VADDPD(at(out, 32*k), row, row)
 		store(row, at(out, 32*k), 4)
 	}

@@ -1,0 +1,68 @@
+"""From a file to the gap and lambda_min: our whole process against the peer without its imports."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import geometric_mean
+
+import numpy as np
+from harness import Case, Race
+
+# The likeliest winner goes first, so that the other routes can be cut off early.
+ROUTES = {
+    "mesh-2d": ["cholmod", "lobpcg_amg", "superlu"],
+    "mesh-3d": ["lobpcg_amg", "arpack"],
+    "geometric": ["cholmod", "superlu", "lobpcg_amg"],
+    "regular": ["arpack"],
+    "preferential": ["arpack"],
+    "small-world": ["lobpcg_amg", "cholmod", "superlu", "arpack"],
+}
+DIRECT = ["cholmod", "superlu"]
+
+
+def against_best(race: Race, name: str, path: Path, routes: list[str], floor: float, *flags: str) -> Case:
+    seconds, report = race.ours("analyze", path, *flags)
+    best, peer = None, ""
+    for route in routes:
+        limit = best["seconds"]["total"] + 3 if best else None
+        command = [sys.executable, Path(__file__).parents[1] / "eigengap.py", route, path, *flags]
+        try:
+            result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, timeout=limit, check=True).stdout)
+        except subprocess.TimeoutExpired:
+            continue
+        if not best or result["seconds"]["total"] < best["seconds"]["total"]:
+            best, peer = result, route
+    found = report["spectrum"]
+    agrees = abs(found["gap"] / best["gap"] - 1) < 2e-6 and abs(found["lambda_min"] - best["lambda_min"]) < 3e-4
+    return Case(name, peer, best["seconds"]["total"], seconds, agrees, floor)
+
+
+def families(race: Race) -> Iterator[Case]:
+    for n in (5_000, 2 * round(100_000 * race.scale)):
+        cases = []
+        for family, routes in ROUTES.items():
+            cases.append(against_best(race, f"{family} n={n}", race.graph(family, n)[0], routes, 3 if n > 5_000 else 2))
+            yield cases[-1]
+    means = geometric_mean(c.peer_seconds for c in cases), geometric_mean(c.seconds for c in cases)
+    yield Case("geometric mean of the large cases", "best of each", *means, True, 5)
+
+
+def shapes(race: Race) -> Iterator[Case]:
+    """Graphs unlike those above: thin, tree-like, with hubs or bottlenecks, dense, or with weights over several decades."""
+    n = round(50_000 * race.scale)
+    for family, nodes, routes in [
+        ("path", n, DIRECT),
+        ("tree", n, DIRECT),
+        ("cliques", n, DIRECT),
+        ("fan", n // 5, DIRECT),
+        ("power-law", n, ["arpack", "lobpcg_amg"]),
+        ("communities", n, ["arpack", "lobpcg_amg"]),
+        ("dense", round(2_000 * race.scale**0.5), ["arpack"]),
+    ]:
+        yield against_best(race, f"{family} n={nodes}", race.graph(family, nodes)[0], routes, 2)
+    for family, routes in [("mesh-2d", DIRECT), ("geometric", DIRECT), ("preferential", ["arpack", "lobpcg_amg"])]:
+        path, edges = race.graph(family, n)
+        np.savetxt(path, np.c_[edges, np.random.default_rng(race.seed).lognormal(0, 2, len(edges))], fmt="%d %d %.6g")
+        yield against_best(race, f"weighted {family} n={n}", path, routes, 2, "--weighted")
