@@ -13,11 +13,22 @@ import (
 	"github.com/gossipcalc/gossipcalc/internal/table"
 )
 
+// Header says whether the first row of a CSV file names its columns. It is the type of package graphio too.
+type Header = table.Header
+
+// The zero Header leaves it to the content.
+const (
+	HeaderAuto    = table.HeaderAuto
+	HeaderPresent = table.HeaderPresent
+	HeaderAbsent  = table.HeaderAbsent
+)
+
 // ReadOptions adjust how a file of data is read. The zero value gives the defaults.
 type ReadOptions struct {
 	// Label is the name of a table's column of labels, or its number from 0;
 	// −1 is the last. The default is column 0.
 	Label     string
+	Header    Header // of a CSV file
 	MaxMemory int64
 }
 
@@ -38,19 +49,21 @@ func decode(file *files.File, options ReadOptions) (*Data, error) {
 			return nil, err
 		}
 		if libsvm.Is(text) {
-			return decodeLIBSVM(file, options.Label)
+			return decodeLIBSVM(file, options)
 		}
 	}
-	t, err := table.Decode(file, table.Options{MaxMemory: options.MaxMemory, Classes: true})
+	t, err := table.Decode(file, table.Options{Header: options.Header, MaxMemory: options.MaxMemory, Classes: true})
 	if err != nil {
 		return nil, err
 	}
 	return fromTable(t, options.Label)
 }
 
-func decodeLIBSVM(file *files.File, label string) (*Data, error) {
-	if label != "" && label != "0" {
+func decodeLIBSVM(file *files.File, options ReadOptions) (*Data, error) {
+	if options.Label != "" && options.Label != "0" {
 		return nil, errors.New("a LIBSVM file has its label at the start of each line; leave out --label")
+	} else if options.Header == HeaderPresent {
+		return nil, errors.New("a LIBSVM file has no header; leave out --data-header")
 	}
 	read, err := libsvm.Decode(file)
 	if err != nil {

@@ -23,9 +23,10 @@ type Source struct {
 	//	hard:kappa=100                           see NewHard; it ignores the split and lambda
 	//
 	// The values shown are the defaults.
-	Name  string
-	Label string  // see ReadOptions
-	Eps   float64 // the hard instance gets enough features for this error; 0 means 1e-6
+	Name   string
+	Label  string  // see ReadOptions
+	Header Header  // likewise
+	Eps    float64 // the hard instance gets enough features for this error; 0 means 1e-6
 }
 
 // Open returns the problem on the data that a source names.
@@ -45,7 +46,7 @@ func Open(ctx context.Context, source Source, options Options) (*Problem, error)
 	case "dense", "sparse":
 		data, err = generate(recipe, arguments, options)
 	default:
-		data, err = Read(source.Name, ReadOptions{Label: source.Label, MaxMemory: options.MaxMemory})
+		data, err = Read(source.Name, ReadOptions{Label: source.Label, Header: source.Header, MaxMemory: options.MaxMemory})
 		if errors.Is(err, fs.ErrNotExist) && strings.Contains(arguments, "=") {
 			err = fmt.Errorf("%w; the recipes are dense, sparse and hard", err)
 		}

@@ -71,7 +71,7 @@ func (s *sorter) deal() {
 		s.starts[band+1] = at
 	}
 	total := int(s.starts[bands])
-	s.rows, s.Columns = make([]uint16, total), memory.Make[int32](total)
+	s.rows, s.Columns = memory.Make[uint16](total), memory.Make[int32](total)
 	if s.List.Values != nil {
 		s.Rows.Values = memory.Make[float64](total)
 	}
