@@ -56,14 +56,14 @@ func TestErrorIsTheDistanceOfTheValuesFromTheMean(t *testing.T) {
 }
 
 func BenchmarkPairwise(b *testing.B) {
-	g, _ := topologies.Generate("regular:100000,degree=4", 1)
-	w, _ := matrix.New(g, matrix.Metropolis)
-	x := mat.NewDense(g.Nodes(), 1, nil)
-	x.Apply(func(node, _ int, _ float64) float64 { return float64(node) }, x)
-	start, _ := averaging.NewStart(w.Laplacian(), x)
-	for name, momentum := range map[string]averaging.Momentum{"plain": {}, "accelerated": averaging.NewMomentum(1e-9, 1e5)} {
-		b.Run(name, func(b *testing.B) {
-			averaging.NewPairwise(g, momentum, start, rand.New(rand.NewPCG(1, 1))).Advance(b.N)
-		})
+	for _, spec := range []string{"grid:32x32", "regular:100000,degree=4"} {
+		g, _ := topologies.Generate(spec, 1)
+		w, _ := matrix.New(g, matrix.Metropolis)
+		x := mat.NewDense(g.Nodes(), 1, nil)
+		x.Apply(func(node, _ int, _ float64) float64 { return float64(node) }, x)
+		start, _ := averaging.NewStart(w.Laplacian(), x)
+		for name, momentum := range map[string]averaging.Momentum{"plain": {}, "accelerated": averaging.NewMomentum(1e-9, 1e5)} {
+			b.Run(spec+"/"+name, func(b *testing.B) { averaging.NewPairwise(g, momentum, start, rand.NewPCG(1, 1)).Advance(b.N) })
+		}
 	}
 }

@@ -6,9 +6,10 @@ import (
 	"math/rand/v2"
 
 	"github.com/gossipcalc/gossipcalc/algorithms"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/pairs"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"github.com/gossipcalc/gossipcalc/topologies"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -50,34 +51,42 @@ func (m Momentum) pull() float64 { return m.Theta / (1 + m.Theta) }
 type Pairwise struct {
 	graph    *topologies.Graph
 	momentum Momentum
-	rng      *rand.Rand
+	source   rand.Source
 	start    *Start
 
 	// x is mid + fade·half and y is mid − fade·half, so that idle nodes need no work.
-	mid, half  []float64
+	// Without momentum, entries holds x. With it, each entry of mid is followed by that of half.
+	entries    pairs.Vector
 	fade       float64
 	mm, mh, hh float64 // running inner products of mid and half
 	summedAt   float64 // the squared error when they were last summed afresh
 	steps      int
-	pairs      [256][2]int32 // drawn ahead, so that their cache misses overlap
+	drawn      [256][2]int32 // drawn ahead, so that their cache misses overlap
 	means      []float64
 }
 
-// NewPairwise starts the method on a connected, undirected graph. It owns the generator from then on.
-func NewPairwise(g *topologies.Graph, momentum Momentum, start *Start, rng *rand.Rand) *Pairwise {
-	p := &Pairwise{graph: g, momentum: momentum, rng: rng, start: start, mid: start.byNode(), fade: 1, means: make([]float64, start.Columns())}
-	if momentum.Theta > 0 {
-		p.half = make([]float64, len(p.mid))
+// NewPairwise starts the method on a connected, undirected graph. It owns the source from then on.
+func NewPairwise(g *topologies.Graph, momentum Momentum, start *Start, source rand.Source) *Pairwise {
+	p := &Pairwise{graph: g, momentum: momentum, source: source, start: start, entries: start.byNode(), fade: 1, means: make([]float64, start.Columns())}
+	if x := p.entries; momentum.Theta > 0 {
+		p.entries, p.means = memory.Make[float64](2*len(x)), make([]float64, 2*start.Columns())
+		for k, value := range x {
+			p.entries[2*k] = value
+		}
 	}
 	p.sumAfresh()
 	return p
 }
 
 func (p *Pairwise) sumAfresh() {
-	p.mm = matrix.Center(p.mid, p.means)
-	if p.half != nil {
-		floats.Scale(p.fade, p.half)
-		p.fade, p.mh, p.hh = 1, floats.Dot(p.mid, p.half), floats.Dot(p.half, p.half)
+	if p.mm = matrix.Center(p.entries, p.means); p.momentum.Theta > 0 {
+		p.entries.ScaleSecond(p.fade)
+		var mm, mh, hh float64
+		for k := 0; k < len(p.entries); k += 2 {
+			mid, half := p.entries[k], p.entries[k+1]
+			mm, mh, hh = mm+mid*mid, mh+mid*half, hh+half*half
+		}
+		p.fade, p.mm, p.mh, p.hh = 1, mm, mh, hh
 	}
 	p.summedAt = p.squares()
 }
@@ -87,64 +96,75 @@ func (p *Pairwise) squares() float64 { return max(0, p.mm+p.fade*(2*p.mh+p.fade*
 // draw takes the node from the whole part of a random number times n, and the neighbour from its fraction.
 func (p *Pairwise) draw() {
 	offsets, neighbors, _ := p.graph.Adjacency()
-	var fractions [len(p.pairs)]uint64
-	for k := range p.pairs {
-		node, fraction := bits.Mul64(p.rng.Uint64(), uint64(p.graph.Nodes()))
-		p.pairs[k][0], fractions[k] = int32(node), fraction
-	}
-	for k, fraction := range fractions {
-		first, end := offsets[p.pairs[k][0]], offsets[p.pairs[k][0]+1]
+	nodes := uint64(len(offsets) - 1)
+	for k := range p.drawn {
+		node, fraction := bits.Mul64(p.source.Uint64(), nodes)
+		first, end := offsets[node], offsets[node+1]
 		choice, _ := bits.Mul64(fraction, uint64(end-first))
-		p.pairs[k][1] = neighbors[first+int32(choice)]
+		p.drawn[k][0], p.drawn[k][1] = int32(node), first+int32(choice)
+	}
+	for k := range p.drawn {
+		p.drawn[k][1] = neighbors[p.drawn[k][1]]
 	}
 }
 
 // Advance implements algorithms.Method.
 func (p *Pairwise) Advance(iterations int) {
 	for iterations > 0 && p.graph.Edges() > 0 {
-		used := p.steps % len(p.pairs)
+		used := p.steps % len(p.drawn)
 		if used == 0 {
 			p.draw()
 		}
-		pairs := p.pairs[used:min(len(p.pairs), used+iterations)]
-		if p.half == nil {
-			p.average(pairs)
+		edges := p.drawn[used:min(len(p.drawn), used+iterations)]
+		if p.momentum.Theta > 0 {
+			edges = p.accelerate(edges)
 		} else {
-			p.accelerate(pairs)
+			p.average(edges)
 		}
-		p.steps, iterations = p.steps+len(pairs), iterations-len(pairs)
+		p.steps, iterations = p.steps+len(edges), iterations-len(edges)
 	}
 }
 
-func (p *Pairwise) average(pairs [][2]int32) {
-	x, columns, lost := p.mid, len(p.means), 0.0
-	for _, pair := range pairs {
-		for i, j, end := int(pair[0])*columns, int(pair[1])*columns, int(pair[0]+1)*columns; i < end; i, j = i+1, j+1 {
-			difference, mean := x[i]-x[j], (x[i]+x[j])/2
-			x[i], x[j], lost = mean, mean, lost+difference*difference
+// average goes column by column, since they do not interact.
+func (p *Pairwise) average(edges [][2]int32) {
+	width, lost := len(p.means), 0.0
+	for column := range width {
+		x := p.entries[column:]
+		for _, edge := range edges {
+			xi, xj := &x[int(edge[0])*width], &x[int(edge[1])*width]
+			difference, mean := *xi-*xj, (*xi+*xj)/2
+			*xi, *xj, lost = mean, mean, lost+difference*difference
 		}
 	}
 	p.mm -= lost / 2
 }
 
-func (p *Pairwise) accelerate(pairs [][2]int32) {
-	mid, half, columns := p.mid, p.half, len(p.means)
-	shrink, onMid, onHalf := 1-2*p.momentum.pull(), (1+p.momentum.Gamma)/2, (1-p.momentum.Gamma)/2
-	for _, pair := range pairs {
-		if p.fade *= shrink; p.fade < 1e-6 {
-			p.sumAfresh()
-		}
-		fade, unfaded := p.fade, onHalf/p.fade
-		for i, j, end := int(pair[0])*columns, int(pair[1])*columns, int(pair[0]+1)*columns; i < end; i, j = i+1, j+1 {
-			dm, dh := mid[i]-mid[j], half[i]-half[j]
-			h := (dm + fade*dh) / 2
-			a, b := onMid*h, unfaded*h
-			mid[i], mid[j], half[i], half[j] = mid[i]-a, mid[j]+a, half[i]-b, half[j]+b
-			p.mm += 2 * a * (a - dm)
-			p.hh += 2 * b * (b - dh)
-			p.mh += 2*a*b - a*dh - b*dm
-		}
+// accelerate stops before the fade grows so small that it costs digits, and returns the edges that it took.
+func (p *Pairwise) accelerate(edges [][2]int32) [][2]int32 {
+	const leastFade = 1e-6
+	width, shrink := len(p.means), 1-2*p.momentum.pull()
+	onMid, onHalf := (1+p.momentum.Gamma)/2, (1-p.momentum.Gamma)/2
+	if p.fade *= shrink; p.fade < leastFade {
+		p.sumAfresh()
 	}
+	if steps := math.Log(p.fade/leastFade) / math.Abs(math.Log(shrink)); steps < float64(len(edges)) {
+		edges = edges[:1+int(steps)]
+	}
+	for column, first := 0, p.fade; column < width; column += 2 {
+		entries, fade, next := p.entries[column:], first, first
+		var mm, mh, hh float64
+		for _, edge := range edges {
+			fade, next = next, next*shrink
+			i, j := (*[2]float64)(entries[int(edge[0])*width:]), (*[2]float64)(entries[int(edge[1])*width:])
+			dm, dh := i[0]-j[0], i[1]-j[1]
+			h := (dm + fade*dh) / 2
+			a, b := onMid*h, onHalf/fade*h
+			i[0], j[0], i[1], j[1] = i[0]-a, j[0]+a, i[1]-b, j[1]+b
+			mm, mh, hh = mm+a*(a-dm), mh+(a*(b-dh)+b*(a-dm)), hh+b*(b-dh)
+		}
+		p.fade, p.mm, p.mh, p.hh = fade, p.mm+2*mm, p.mh+mh, p.hh+2*hh
+	}
+	return edges
 }
 
 // Error implements algorithms.Method.
@@ -155,6 +175,16 @@ func (p *Pairwise) Error() float64 {
 	return math.Sqrt(p.squares())
 }
 
+// ErrorCost implements algorithms.Costly. Error itself is free, but at each check
+// the next trial takes over, and has to bring its own values into the cache.
+func (p *Pairwise) ErrorCost() float64 {
+	const cached = 1 << 12 // numbers, of each of a few dozen trials
+	if len(p.entries) <= cached {
+		return 0
+	}
+	return float64(len(p.entries)) / 2
+}
+
 // Cost implements algorithms.Method. An exchange counts as a round of two messages.
 func (p *Pairwise) Cost() algorithms.Cost {
 	return algorithms.Cost{Rounds: float64(p.steps), Messages: 2 * float64(p.steps)}
@@ -162,10 +192,12 @@ func (p *Pairwise) Cost() algorithms.Cost {
 
 // State implements algorithms.Method.
 func (p *Pairwise) State() []float64 {
-	if p.half == nil {
-		return p.mid
+	if p.momentum.Theta == 0 {
+		return p.entries
 	}
-	return floats.AddScaledTo(make([]float64, len(p.mid)), p.mid, p.fade, p.half)
+	x := make([]float64, len(p.entries)/2)
+	p.entries.Blend(x, pairs.Pair{First: 1, Second: p.fade})
+	return x
 }
 
 // Values returns what each node holds now, in the order and the units of the start.
