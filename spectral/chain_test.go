@@ -89,6 +89,35 @@ func TestMixingAgainstPlainPowers(t *testing.T) {
 	}
 }
 
+// On a path, Kemeny's constant is the sum over the edges of π(left)·π(right)/flow.
+func TestKemenyKeepsItsDigits(t *testing.T) {
+	const n = 400
+	g, weights, want := must(topologies.Generate(fmt.Sprint("path:", n), 1)), make([]float64, n-1), 0.0
+	for k := range weights {
+		weights[k] = math.Pow(10, -float64(k%15)) / 3
+		want += float64((k+1)*(n-k-1)) / n / weights[k]
+	}
+	if got := spectral.Kemeny(must(matrix.FromEdgeWeights(g, weights)).General()); !(math.Abs(got/want-1) < 1e-12) {
+		t.Errorf("with weak edges it is %.15g, want %.15g", got, want)
+	}
+	// With a drift, π spans more than floats do. The eigenvalues are 1 − a − b + 2√(ab)·cos(πk/n).
+	for _, drift := range [][2]float64{{0.5, 0.001}, {0.001, 0.5}} {
+		a, b, want := drift[0], drift[1], 0.0
+		p := mat.NewDense(n, n, nil)
+		for k := range n {
+			p.Set(k, min(k+1, n-1), a)
+			p.Set(k, max(k-1, 0), b)
+			p.Set(k, k, p.At(k, k)+1-a-b)
+			if k > 0 {
+				want += 1 / (a + b - 2*math.Sqrt(a*b)*math.Cos(math.Pi*float64(k)/n))
+			}
+		}
+		if got := spectral.Kemeny(must(matrix.Accept(p)).General); !(math.Abs(got/want-1) < 1e-12) {
+			t.Errorf("with the drift %v it is %.15g, want %.15g", drift, got, want)
+		}
+	}
+}
+
 func TestWalkSpectraAgainstTheDenseSolver(t *testing.T) {
 	for k := range 40 {
 		name, g := awkward.Graph(k, 120)
@@ -161,13 +190,6 @@ func BenchmarkEigenvalues(b *testing.B) {
 	p := weighted("grid:44x44", matrix.Metropolis).General()
 	for b.Loop() {
 		must(spectral.Eigenvalues(b.Context(), p))
-	}
-}
-
-func BenchmarkMixingTime(b *testing.B) {
-	p := weighted("grid:44x44", matrix.Metropolis).General()
-	for b.Loop() {
-		must(spectral.MixingTime(b.Context(), p, p.Balance(), 0.25))
 	}
 }
 

@@ -55,10 +55,7 @@ func OfChain(ctx context.Context, p *matrix.General, g *topologies.Graph, option
 		chain.SingularGap = chain.AbsGap // a circulant is normal
 		return chain, nil
 	}
-	rows, columns := p, p.T() // the first has rows that sum to 1, the second columns
-	if !p.RowStochastic() {
-		rows, columns = columns, rows
-	}
+	rows, columns := bothWays(p)
 	// A failure to converge leaves a value out. Any other ends the work.
 	var failure error
 	optional := func(what string, err error) bool {
@@ -81,7 +78,7 @@ func OfChain(ctx context.Context, p *matrix.General, g *topologies.Graph, option
 		chain.AbsGap, chain.Route = gap, route
 	}
 	if components == 1 && chain.Stationary == nil && p.NonNegative() && failure == nil {
-		pi, err := stationary(ctx, columns, chain.AbsGap.Value)
+		pi, err := stationary(ctx, rows, columns, chain.AbsGap.Value)
 		if chain.Underflows = errors.Is(err, errUnderflow); optional("the contraction factor", err) {
 			chain.Stationary = pi
 		}
@@ -92,6 +89,22 @@ func OfChain(ctx context.Context, p *matrix.General, g *topologies.Graph, option
 		}
 	}
 	return chain, failure
+}
+
+// byRows returns p or its transpose, whichever has rows that sum to 1.
+func byRows(p *matrix.General) *matrix.General {
+	if p.RowStochastic() {
+		return p
+	}
+	return p.T()
+}
+
+// bothWays returns byRows and its transpose.
+func bothWays(p *matrix.General) (rows, columns *matrix.General) {
+	if p.RowStochastic() {
+		return p, p.T()
+	}
+	return p.T(), p
 }
 
 // IsPeriodic reports whether a chain on a strongly connected graph can return
@@ -141,74 +154,4 @@ func infinityNorm(p *matrix.General) (norm float64) {
 		norm = max(norm, floats.Norm(weights, 1)+math.Abs(p.Diagonal(row)))
 	}
 	return norm
-}
-
-const (
-	eliminatedNodes = 4000
-	// Below this, the weights of push-sum would underflow.
-	leastProbability = 1e-250
-)
-
-var (
-	errUnderflow = errors.New("some nodes hold less than 1e-250 of the stationary distribution")
-	errUnsettled = errors.New("the stationary distribution settles too slowly to be found")
-)
-
-// stationary returns π = Cπ, with every entry good to its own last digits.
-func stationary(ctx context.Context, c *matrix.General, absGap float64) (pi []float64, err error) {
-	n := float64(c.Nodes())
-	if work := 40 / absGap * entries(c); n <= eliminatedNodes && !(work < min(n*n*n/10, maxWork/16)) {
-		pi = eliminate(c)
-	} else if work > maxWork {
-		return nil, errUnsettled
-	} else if pi, err = iteratePowers(ctx, c); err != nil {
-		return nil, err
-	}
-	if floats.Scale(1/floats.Sum(pi), pi); floats.HasNaN(pi) || slices.Min(pi) < leastProbability {
-		return nil, errUnderflow
-	}
-	return pi, nil
-}
-
-func iteratePowers(ctx context.Context, c *matrix.General) ([]float64, error) {
-	pi, next := uniformUnit(c.Nodes()), make([]float64, c.Nodes())
-	least := math.Inf(1)
-	for step := 1; float64(step)*entries(c) < maxWork/8; step++ {
-		c.Multiply(next, pi)
-		if pi, next = next, pi; step%16 != 0 {
-			continue
-		}
-		change := 0.0
-		for k := range pi {
-			change = max(change, math.Abs(pi[k]-next[k])/max(pi[k], leastProbability))
-		}
-		// At a hub, rounding can keep the change above the first limit.
-		if change <= 8*ulp || change >= least && change < 1e-13 || ctx.Err() != nil {
-			return pi, ctx.Err()
-		}
-		least = min(least, change)
-	}
-	return nil, errUnsettled
-}
-
-// eliminate is the method of Grassmann, Taksar and Heyman, which never subtracts.
-func eliminate(c *matrix.General) []float64 {
-	n := c.Nodes()
-	p := denseOf(c.T())
-	for last := n - 1; last > 0; last-- {
-		moves := p.Row(last)[:last]
-		leaving := floats.Sum(moves)
-		for node := range last {
-			row := p.Row(node)
-			if row[last] /= leaving; row[last] != 0 {
-				floats.AddScaled(row[:last], row[last], moves)
-			}
-		}
-	}
-	pi := make([]float64, n)
-	pi[0] = 1
-	for node := range n - 1 {
-		floats.AddScaled(pi[node+1:], pi[node], p.Row(node)[node+1:])
-	}
-	return pi
 }

@@ -1,130 +1,133 @@
 package spectral
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
-	"github.com/gossipcalc/gossipcalc/internal/dense"
 	"github.com/gossipcalc/gossipcalc/matrix"
-	"gonum.org/v1/gonum/floats"
 )
 
 // MixingTime returns the first t at which a Markov chain is within the total-variation
 // distance eps of its stationary distribution pi from every start, or +Inf if
 // none up to 2⁶² is. If only the columns of p sum to 1, the chain is its transpose.
 //
-// It squares the matrix until it has mixed and then bisects, which takes O(n³ log t)
-// time and MixingTimeMatrices of memory. Rounding moves the result by about t²·1e-16.
+// It steps a chain that mixes fast, and follows the slow modes of a reversible one that has few. Any other
+// it squares, in O(n³ log t) time and MixingTimeMatrices of memory. Rounding moves the result by about t²·1e-16.
 func MixingTime(ctx context.Context, p *matrix.General, pi []float64, eps float64) (float64, error) {
 	if 1-slices.Min(pi) <= eps {
 		return 0, nil
 	}
-	if !p.RowStochastic() {
-		p = p.T()
-	}
-	m := newMixer(p, pi, eps)
-	// powers[k] is the deviation after 2^k steps. Only the last has mixed.
-	powers := []dense.Matrix{m.first}
-	all := make([]int, p.Nodes())
-	for node := range all {
-		all[node] = node
-	}
-	for slices.ContainsFunc(all, func(node int) bool { return m.far(node, powers[len(powers)-1].Row(node)) }) {
-		if len(powers) > 62 || ctx.Err() != nil {
-			return math.Inf(1), ctx.Err()
-		}
-		powers = append(powers, m.square(powers[len(powers)-1]))
-	}
-	if len(powers) == 1 {
-		return 1, nil
-	}
-	// The distance from a start never grows, so a start that has mixed is dropped.
-	level := len(powers) - 2
-	unmixed, spare := math.Ldexp(1, level), powers[level+1].Data
-	current, starts := m.keepFar(powers[level], all)
-	for level--; level >= 0; level-- {
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
-		next := dense.Of(current.Rows, current.Cols, spare)
-		clear(spare[:next.Rows*next.Cols])
-		dense.AddProduct(next, 1, current, powers[level])
-		if far, from := m.keepFar(next, starts); len(from) > 0 {
-			spare, current, starts, unmixed = current.Data[:cap(current.Data)], far, from, unmixed+math.Ldexp(1, level)
+	const squaredNodes = 128
+	p = byRows(p)
+	if p.Nodes() > squaredNodes {
+		if t, ok := mixWithoutSquares(ctx, p, pi, eps); ok || ctx.Err() != nil {
+			return t, ctx.Err()
 		}
 	}
-	return unmixed + 1, nil
+	return newSquarer(p, pi).mixingTime(ctx, eps)
 }
 
-// MixingTimeMatrices returns how many dense matrices MixingTime holds, given a bound on its result.
+// MixingTimeMatrices returns how many dense matrices MixingTime holds at most, given a bound on its result.
 func MixingTimeMatrices(upper float64) float64 { return min(62, math.Log2(upper+1)) + 3 }
 
-// A mixer holds Pᵗ − 1πᵀ, whose small entries keep their digits. A reversible
-// chain is held in its symmetric form, which halves the cost of a square.
-type mixer struct {
-	first     dense.Matrix
-	scale     []float64 // entry (i, j) of the deviation is the one held, times scale[j]/scale[i]
-	symmetric bool
-	circulant bool // all starts are alike
-	eps       float64
-}
-
-func newMixer(p *matrix.General, pi []float64, eps float64) *mixer {
-	m := &mixer{symmetric: p.Balance() != nil, circulant: isCirculant(p), eps: eps}
-	if m.symmetric {
-		m.first, m.scale = symmetrized(p), roots(pi)
-		pi = m.scale
-	} else {
-		m.first, m.scale = denseOf(p), slices.Repeat([]float64{1}, len(pi))
+// mixWithoutSquares tries the routes that may be quicker than squaring, the cheapest first. Costs are in operations of a dense product.
+func mixWithoutSquares(ctx context.Context, p *matrix.General, pi []float64, eps float64) (t float64, ok bool) {
+	n, steps := float64(p.Nodes()), newStepper(ctx, p, pi, eps)
+	s := mixingSearch{ctx, steps.reversal.Order(), eps}
+	squaring := func(t float64) float64 { return 2 * n * n * n * math.Log2(t) }
+	if isCirculant(p) { // all starts are alike
+		s.starts, squaring = s.starts[:1], func(t float64) float64 { return 50 * n * n * math.Log2(t) }
 	}
-	for row, scale := range m.scale {
-		floats.AddScaled(m.first.Row(row), -scale, pi)
-	}
-	return m
-}
-
-// far reports whether a start has yet to mix. A distance that is eps but for rounding has.
-func (m *mixer) far(start int, deviation []float64) bool {
-	sum := 0.0
-	for k, value := range deviation {
-		sum += math.Abs(value) * m.scale[k]
-	}
-	return !(sum/2 <= m.eps*m.scale[start]*(1+1e-13))
-}
-
-func (m *mixer) square(power dense.Matrix) dense.Matrix {
-	n := power.Rows
-	squared := dense.New(n, n)
-	switch {
-	case m.circulant:
-		first := squared.Row(0)
-		dense.AddProduct(dense.Of(1, n, first), 1, dense.Of(1, n, power.Data), power)
-		for row := 1; row < n; row++ {
-			copy(squared.Row(row)[copy(squared.Row(row), first[n-row:]):], first)
+	if p.Balance() != nil {
+		form := symmetrize(p)
+		fewModes := func(t float64) float64 { return min(squaring(t), form.modesCost(4*blockStarts)) }
+		if t, ok = s.run(steps.distances, 1, steps.limit(len(s.starts), fewModes)); ok {
+			return t, true
 		}
-	case m.symmetric:
-		dense.AddGram(squared, 2, power)
-		squared.Symmetrize()
-		for k := range n {
-			squared.Row(k)[k] /= 2
-		}
-	default:
-		dense.AddProduct(squared, 1, power, power)
-	}
-	return squared
-}
-
-// keepFar moves the rows that have yet to mix to the top, and returns them with their starts.
-func (m *mixer) keepFar(rows dense.Matrix, starts []int) (far dense.Matrix, from []int) {
-	if m.circulant {
-		starts = starts[:1]
-	}
-	for row, start := range starts {
-		if m.far(start, rows.Row(row)) {
-			copy(rows.Row(len(from)), rows.Row(row))
-			from = append(from, start)
+		rival := func(t float64) float64 { return min(squaring(t), steps.cost(len(s.starts), t)) }
+		if t, ok = form.mixByModes(s, rival); ok {
+			return t, true
 		}
 	}
-	return dense.Of(len(from), rows.Cols, rows.Data), from
+	return s.run(steps.distances, 1, steps.limit(len(s.starts), squaring))
+}
+
+// Starts are followed in blocks of this many.
+const blockStarts = 16
+
+// A distanceFunc returns the distance to stationarity from each start after t steps. It may overstate them by twice the slack.
+type distanceFunc func(starts []int32, t, slack float64) []float64
+
+// mixed lets a distance that is eps but for rounding pass.
+func mixed(distance, eps float64) bool { return distance <= eps*(1+1e-13) }
+
+// A mixingSearch finds when the last of some starts has mixed.
+type mixingSearch struct {
+	ctx    context.Context
+	starts []int32
+	eps    float64
+}
+
+// run returns the first time from t to limit at which all starts have mixed, if there is one.
+//
+// The distance from a start never grows. So it finds the time of a few suspects, drops
+// all starts that have mixed by then, and takes the farthest of the rest as the next suspects.
+func (s mixingSearch) run(distances distanceFunc, t, limit float64) (_ float64, ok bool) {
+	starts, suspects := s.starts, make([]int32, min(blockStarts, len(s.starts)))
+	for k := range suspects {
+		suspects[k] = starts[k*(len(starts)-1)/max(1, len(suspects)-1)]
+	}
+	for slack := s.eps / 32; len(suspects) > 0; slack = 0 {
+		if t, ok = s.crossing(func(t float64) float64 { return slices.Max(distances(suspects, t, 0)) }, t, limit); !ok {
+			return 0, false
+		}
+		starts = slices.DeleteFunc(slices.Clone(starts), func(start int32) bool { return slices.Contains(suspects, start) })
+		type straggler struct {
+			start    int32
+			distance float64
+		}
+		var far []straggler
+		for k, distance := range distances(starts, t, slack) {
+			if !mixed(distance, s.eps) {
+				far = append(far, straggler{starts[k], distance})
+			}
+		}
+		slices.SortStableFunc(far, func(a, b straggler) int { return cmp.Compare(b.distance, a.distance) })
+		starts = starts[:len(far)]
+		for k := range far {
+			starts[k] = far[k].start
+		}
+		suspects = starts[:min(blockStarts, len(starts))]
+	}
+	return t, s.ctx.Err() == nil
+}
+
+// crossing returns the first time from t to limit at which a falling distance has mixed, if there is one.
+func (s mixingSearch) crossing(distance func(t float64) float64, t, limit float64) (float64, bool) {
+	if t > limit {
+		return 0, false
+	}
+	before, above, below := t-1, 1.0, distance(t)
+	for ; !mixed(below, s.eps); below = distance(t) {
+		if t == limit || s.ctx.Err() != nil {
+			return 0, false
+		}
+		before, above, t = t, below, min(2*t, limit)
+	}
+	// The logarithm of the distance is nearly linear in time. Every third try bisects, in case it is not.
+	for try := 1; t-before > 1 && s.ctx.Err() == nil; try++ {
+		share := math.Log(above/s.eps) / math.Log(above/below)
+		if try%3 == 0 || !(share > 0) {
+			share = 0.5
+		}
+		middle := min(max(math.Round(before+share*(t-before)), before+1), t-1)
+		if d := distance(middle); mixed(d, s.eps) {
+			t, below = middle, d
+		} else {
+			before, above = middle, d
+		}
+	}
+	return t, s.ctx.Err() == nil
 }

@@ -69,6 +69,11 @@ func TestProducts(t *testing.T) {
 			AddProduct(c, -0.5, a, b)
 			expect(t, "product", c, func(i, j int) float64 { return before.At(i, j) - product.At(i, j)/2 })
 
+			flipped, _ := fenced(rng, depth, rows)
+			flipped.SetTransposed(a)
+			AddTransposedProduct(c, 0.5, flipped, b)
+			expect(t, "transposed product", c, before.At)
+
 			c, before = fenced(rng, rows, rows)
 			gram.Mul(twinA, twinA.T())
 			AddGram(c, 2, a)
@@ -114,6 +119,55 @@ func TestCholeskySolveAndInvert(t *testing.T) {
 	}
 }
 
+// A band with these rows is I − P for a chain, and with a larger diagonal it is positive definite.
+func TestBandsAgainstGonum(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	for _, shape := range [][2]int{{1, 0}, {2, 1}, {30, 3}, {100, 99}, {230, 1}, {300, 60}, {420, 200}} {
+		n, width := shape[0], shape[1]
+		l, m, symmetric := NewBand(n, width), NewBand(n, width), NewBand(n, width)
+		chain, twin := mat.NewDense(n, n, nil), mat.NewSymDense(n, nil)
+		for i := range n {
+			for j := max(0, i-width); j < i; j++ {
+				there, back := -1-rng.Float64(), -1-rng.Float64()
+				l.Row(i)[j], m.Row(i)[j], symmetric.Row(i)[j] = there, back, there
+				chain.Set(i, j, there)
+				chain.Set(j, i, back)
+				twin.SetSym(i, j, there)
+			}
+			symmetric.Row(i)[i] = float64(4*width + 1)
+			twin.SetSym(i, i, symmetric.Row(i)[i])
+		}
+		var inverse, want mat.Dense
+		if err := inverse.Inverse(twin); err != nil || !symmetric.Cholesky() {
+			t.Fatalf("%v: not positive definite", shape)
+		}
+		x, right := fenced(rng, n, 11)
+		symmetric.SolveLower(x)
+		symmetric.SolveUpper(x)
+		want.Mul(&inverse, right)
+		expect(t, "solution", x, want.At)
+		if got := InverseTrace(symmetric, symmetric); math.Abs(got/inverse.Trace()-1) > 1e-13 {
+			t.Errorf("%v: the trace is %g, want %g", shape, got, inverse.Trace())
+		}
+
+		for i := range n {
+			chain.Set(i, i, -floats.Sum(chain.RawRowView(i)))
+		}
+		Eliminate(l, m)
+		var residual mat.VecDense
+		null := l.LeftNull()
+		if residual.MulVec(chain.T(), mat.NewVecDense(n, null)); !(residual.Norm(1) < 1e-12) || math.Abs(floats.Sum(null)-1) > 1e-14 {
+			t.Errorf("%v: the null vector leaves %g", shape, residual.Norm(1))
+		}
+		if inverse.Reset(); n > 1 {
+			err := inverse.Inverse(chain.Slice(0, n-1, 0, n-1))
+			if got := InverseTrace(l, m); err != nil || !(math.Abs(got/inverse.Trace()-1) < 1e-8) {
+				t.Errorf("%v: the trace without the last row is %g, want %g (%v)", shape, got, inverse.Trace(), err)
+			}
+		}
+	}
+}
+
 func TestCholeskyRefuses(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
 	for _, n := range []int{1, 9, 200} {
@@ -135,10 +189,10 @@ func TestKernelMatchesItsTwin(t *testing.T) {
 			a, _ := fenced(rng, rows, depth)
 			b, _ := fenced(rng, depth, tileCols)
 			var p panel
-			p.pack(b)
+			b = p.pack(b)
 			got, want := New(tileRows, tileCols), New(tileRows, tileCols)
-			addTile(got.Data, tileCols, 3, a.Data, a.Stride, rows, &p, depth)
-			addTileGo(want.Data, tileCols, 3, a.Data, a.Stride, rows, &p, depth)
+			addTile(got.Data, tileCols, 3, a.plain(), rows, &b)
+			addTileGo(want.Data, tileCols, 3, a.plain(), rows, &b)
 			expect(t, "tile", Of(rows, tileCols, got.Data), func(i, j int) float64 { return want.Row(i)[j] })
 		}
 	}

@@ -13,8 +13,12 @@ const threadedWork = 200_000
 type job struct {
 	part    func(j *job, index int)
 	c, a, b Matrix
-	alpha   float64
-	gram    bool // whether b is transposed, and only the lower triangle of c wanted
+
+	// For a product, left takes the place of a.
+	left  factor
+	depth int
+	alpha float64
+	lower bool // whether b is transposed, and only the lower triangle of c wanted
 }
 
 // A runner binds its loop body once, since a fresh closure would allocate.

@@ -1,6 +1,6 @@
 // Package dense multiplies, factors and inverts row-major matrices on all cores.
 //
-// Only New allocates. Results do not depend on the number of threads. Shapes
+// Products, Cholesky and Invert allocate nothing. Results do not depend on the number of threads. Shapes
 // that do not fit are a bug and panic, and an output must not overlap an input.
 package dense
 
@@ -21,10 +21,13 @@ func Of(rows, cols int, data []float64) Matrix { return Matrix{rows, cols, cols,
 // Row returns a view of one row.
 func (m Matrix) Row(i int) []float64 { return m.Data[i*m.Stride:][:m.Cols] }
 
-// block views the rows top to bottom-1 and the columns left to right-1, one or more of each.
-func (m Matrix) block(top, bottom, left, right int) Matrix {
+// Block views the rows top to bottom-1 and the columns left to right-1, one or more of each.
+func (m Matrix) Block(top, bottom, left, right int) Matrix {
 	return Matrix{bottom - top, right - left, m.Stride, m.Data[top*m.Stride+left : (bottom-1)*m.Stride+right]}
 }
+
+// Slab views the rows top to bottom-1.
+func (m Matrix) Slab(top, bottom int) Matrix { return m.Block(top, bottom, 0, m.Cols) }
 
 func require(fits bool) {
 	if !fits {
@@ -32,18 +35,49 @@ func require(fits bool) {
 	}
 }
 
-// Symmetrize replaces a square matrix by the mean of itself and its transpose.
-func (m Matrix) Symmetrize() { m.reflect(0.5) }
+// SetTransposed copies the transpose of a into m.
+func (m Matrix) SetTransposed(a Matrix) {
+	require(m.Rows == a.Cols && m.Cols == a.Rows)
+	i := 0
+	for ; i+4 <= a.Rows; i += 4 {
+		r0, r1, r2, r3 := a.Row(i), a.Row(i+1), a.Row(i+2), a.Row(i+3)
+		for j := range r0 {
+			to := (*[4]float64)(m.Data[j*m.Stride+i:])
+			to[0], to[1], to[2], to[3] = r0[j], r1[j], r2[j], r3[j]
+		}
+	}
+	for ; i < a.Rows; i++ {
+		for j, value := range a.Row(i) {
+			m.Data[j*m.Stride+i] = value
+		}
+	}
+}
 
-// reflect sets entries (i, j) and (j, i) to a mixture, with the given share of the one above the diagonal.
-func (m Matrix) reflect(upperShare float64) {
+// Mirror copies the lower triangle of a square matrix into the upper one.
+func (m Matrix) Mirror() {
+	require(m.Rows == m.Cols)
+	for top := 0; top < m.Rows; top += tileCols {
+		bottom := min(top+tileCols, m.Rows)
+		if top > 0 {
+			m.Block(0, top, top, bottom).SetTransposed(m.Block(top, bottom, 0, top))
+		}
+		for i := top; i < bottom; i++ {
+			for j := top; j < i; j++ {
+				m.Data[j*m.Stride+i] = m.Data[i*m.Stride+j]
+			}
+		}
+	}
+}
+
+// Symmetrize replaces a square matrix by the mean of itself and its transpose.
+func (m Matrix) Symmetrize() {
 	require(m.Rows == m.Cols)
 	for left := 0; left < m.Rows; left += tileCols {
 		for i := left + 1; i < m.Rows; i++ {
 			row := m.Row(i)
 			for j := left; j < min(i, left+tileCols); j++ {
 				upper := &m.Data[j*m.Stride+i]
-				row[j] += upperShare * (*upper - row[j])
+				row[j] += 0.5 * (*upper - row[j])
 				*upper = row[j]
 			}
 		}

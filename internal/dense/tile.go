@@ -8,16 +8,25 @@ const (
 	maxDepth = 256 // so that a panel takes half of the first-level cache
 )
 
-// A panel is a copy of up to maxDepth rows and tileCols columns of a right factor.
-type panel [maxDepth][tileCols]float64
+// A factor is a left factor, whose entry (i, k) is data[i*stride+k*step].
+type factor struct {
+	data         []float64
+	stride, step int
+}
 
-// addTileGo adds alpha·a·b to a whole tile of c. Only the first rows of a are
-// read, and the tile's further rows are left with no meaning.
-func addTileGo(c []float64, cStride int, alpha float64, a []float64, aStride, rows int, b *panel, depth int) {
+func (m Matrix) plain() factor      { return factor{m.Data, m.Stride, 1} }
+func (m Matrix) transposed() factor { return factor{m.Data, 1, m.Stride} }
+
+// from returns the factor that starts at entry (i, k).
+func (a factor) from(i, k int) factor { return factor{a.data[i*a.stride+k*a.step:], a.stride, a.step} }
+
+// addTileGo adds alpha·a·b to a whole tile of c, for a b of tileCols columns. Only
+// the first rows of a are read, and the tile's further rows are left with no meaning.
+func addTileGo(c []float64, cStride int, alpha float64, a factor, rows int, b *Matrix) {
 	for i := range rows {
 		var s0, s1, s2, s3, s4, s5, s6, s7 float64
-		for k, entry := range a[i*aStride:][:depth] {
-			r := &b[k%maxDepth]
+		for k := range b.Rows {
+			entry, r := a.data[i*a.stride+k*a.step], (*[tileCols]float64)(b.Data[k*b.Stride:])
 			s0, s1, s2, s3 = s0+entry*r[0], s1+entry*r[1], s2+entry*r[2], s3+entry*r[3]
 			s4, s5, s6, s7 = s4+entry*r[4], s5+entry*r[5], s6+entry*r[6], s7+entry*r[7]
 		}
@@ -28,39 +37,43 @@ func addTileGo(c []float64, cStride int, alpha float64, a []float64, aStride, ro
 	}
 }
 
-func (p *panel) pack(b Matrix) {
+// A panel is room for up to maxDepth rows and tileCols columns of a right factor.
+type panel [maxDepth * tileCols]float64
+
+// pack returns b with tileCols columns, and with its rows close enough to share the first-level cache.
+func (p *panel) pack(b Matrix) Matrix {
+	if b.Cols == tileCols && b.Stride < 4*tileCols {
+		return b
+	}
+	packed := Of(b.Rows, tileCols, p[:])
 	for k := range b.Rows {
-		if row := b.Row(k); len(row) == tileCols {
-			p[k] = [tileCols]float64(row)
+		to, row := (*[tileCols]float64)(p[k*tileCols:]), b.Row(k)
+		if len(row) == tileCols {
+			to[0], to[1], to[2], to[3], to[4], to[5], to[6], to[7] = row[0], row[1], row[2], row[3], row[4], row[5], row[6], row[7]
 		} else {
-			clear(p[k][copy(p[k][:], row):])
+			clear(to[copy(to[:], row):])
 		}
 	}
+	return packed
 }
 
-func (p *panel) packTransposed(b Matrix) {
-	for j := 0; j < tileCols; j += 4 {
-		// Columns past the last repeat it; their products are thrown away.
-		r0 := b.Row(min(j, b.Rows-1))
-		r1, r2, r3 := b.Row(min(j+1, b.Rows-1)), b.Row(min(j+2, b.Rows-1)), b.Row(min(j+3, b.Rows-1))
-		for k := range r0 {
-			to := p[k%maxDepth][j&4:]
-			to[0], to[1], to[2], to[3] = r0[k], r1[k], r2[k], r3[k]
-		}
-	}
+// packTransposed is pack for bᵀ. Columns past the last hold what they held, and their products are thrown away.
+func (p *panel) packTransposed(b Matrix) Matrix {
+	Matrix{b.Cols, b.Rows, tileCols, p[:]}.SetTransposed(b)
+	return Of(b.Cols, tileCols, p[:])
 }
 
-// addTo adds alpha·a·p to those entries (i, j) of c, a strip of at most
+// addStrip adds alpha·a·b, for a packed b, to those entries (i, j) of c, a strip of at most
 // tileCols columns, that have j <= i+diagonal.
-func (p *panel) addTo(c Matrix, alpha float64, a Matrix, diagonal int) {
+func addStrip(c Matrix, alpha float64, a factor, b Matrix, diagonal int) {
 	for top := max(0, -diagonal); top < c.Rows; top += tileRows {
-		rows, from := min(tileRows, c.Rows-top), a.Data[top*a.Stride:]
+		rows := min(tileRows, c.Rows-top)
 		if rows == tileRows && min(c.Cols, top+diagonal+1) == tileCols {
-			addTile(c.Data[top*c.Stride:], c.Stride, alpha, from, a.Stride, rows, p, a.Cols)
+			addTile(c.Data[top*c.Stride:], c.Stride, alpha, a.from(top, 0), rows, &b)
 			continue
 		}
 		var tile [tileRows * tileCols]float64
-		addTile(tile[:], tileCols, alpha, from, a.Stride, rows, p, a.Cols)
+		addTile(tile[:], tileCols, alpha, a.from(top, 0), rows, &b)
 		for i := range rows {
 			row := c.Row(top + i)
 			for j := range min(c.Cols, top+i+diagonal+1) {

@@ -4,11 +4,11 @@ package dense
 
 import "golang.org/x/sys/cpu"
 
-func addTile(c []float64, cStride int, alpha float64, a []float64, aStride, rows int, b *panel, depth int) {
+func addTile(c []float64, cStride int, alpha float64, a factor, rows int, b *Matrix) {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
-		addTileGo(c, cStride, alpha, a, aStride, rows, b, depth)
+		addTileGo(c, cStride, alpha, a, rows, b)
 		return
 	}
-	_, _, _ = c[(tileRows-1)*cStride+tileCols-1], a[(rows-1)*aStride+depth-1], b[depth-1]
-	addTileAVX2(&c[0], cStride, alpha, &a[0], aStride, rows, &b[0][0], depth)
+	_, _, _ = c[(tileRows-1)*cStride+tileCols-1], a.data[(rows-1)*a.stride+(b.Rows-1)*a.step], b.Data[(b.Rows-1)*b.Stride+tileCols-1]
+	addTileAVX2(&c[0], cStride, alpha, &a.data[0], a.stride, a.step, rows, &b.Data[0], b.Stride, b.Rows)
 }

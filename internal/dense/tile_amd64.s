@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func addTileAVX2(c *float64, cStride int, alpha float64, a *float64, aStride int, rows int, b *float64, depth int)
+// func addTileAVX2(c *float64, cStride int, alpha float64, a *float64, aStride int, aStep int, rows int, b *float64, bStride int, depth int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
-TEXT ·addTileAVX2(SB), NOSPLIT, $0-64
+TEXT ·addTileAVX2(SB), NOSPLIT, $0-80
 	MOVQ       c+0(FP), AX
 	MOVQ       cStride+8(FP), CX
 	PREFETCHT0 (AX)
@@ -27,7 +27,7 @@ TEXT ·addTileAVX2(SB), NOSPLIT, $0-64
 	PREFETCHT0 (AX)
 	PREFETCHT0 56(AX)
 	MOVQ       aStride+32(FP), AX
-	MOVQ       rows+40(FP), CX
+	MOVQ       rows+48(FP), CX
 	MOVQ       a+24(FP), DX
 	LEAQ       (DX)(AX*8), BX
 	CMPQ       CX, $0x01
@@ -56,35 +56,37 @@ TEXT ·addTileAVX2(SB), NOSPLIT, $0-64
 	VXORPD     Y9, Y9, Y9
 	VXORPD     Y10, Y10, Y10
 	VXORPD     Y11, Y11, Y11
-	MOVQ       b+48(FP), CX
-	MOVQ       depth+56(FP), R9
-	XORQ       R10, R10
+	MOVQ       b+56(FP), CX
+	MOVQ       bStride+64(FP), R9
+	MOVQ       depth+72(FP), R10
+	MOVQ       aStep+40(FP), R11
+	XORQ       R12, R12
 
 loop:
 	VMOVUPD      (CX), Y12
 	VMOVUPD      32(CX), Y13
-	VBROADCASTSD (DX)(R10*8), Y14
+	VBROADCASTSD (DX)(R12*8), Y14
 	VFMADD231PD  Y12, Y14, Y0
 	VFMADD231PD  Y13, Y14, Y1
-	VBROADCASTSD (BX)(R10*8), Y14
+	VBROADCASTSD (BX)(R12*8), Y14
 	VFMADD231PD  Y12, Y14, Y2
 	VFMADD231PD  Y13, Y14, Y3
-	VBROADCASTSD (SI)(R10*8), Y14
+	VBROADCASTSD (SI)(R12*8), Y14
 	VFMADD231PD  Y12, Y14, Y4
 	VFMADD231PD  Y13, Y14, Y5
-	VBROADCASTSD (DI)(R10*8), Y14
+	VBROADCASTSD (DI)(R12*8), Y14
 	VFMADD231PD  Y12, Y14, Y6
 	VFMADD231PD  Y13, Y14, Y7
-	VBROADCASTSD (R8)(R10*8), Y14
+	VBROADCASTSD (R8)(R12*8), Y14
 	VFMADD231PD  Y12, Y14, Y8
 	VFMADD231PD  Y13, Y14, Y9
-	VBROADCASTSD (AX)(R10*8), Y14
+	VBROADCASTSD (AX)(R12*8), Y14
 	VFMADD231PD  Y12, Y14, Y10
 	VFMADD231PD  Y13, Y14, Y11
-	ADDQ         $0x40, CX
-	INCQ         R10
-	CMPQ         R10, R9
-	JLT          loop
+	LEAQ         (CX)(R9*8), CX
+	ADDQ         R11, R12
+	DECQ         R10
+	JNE          loop
 	MOVSD        alpha+16(FP), X12
 	VBROADCASTSD X12, Y12
 	MOVQ         c+0(FP), AX

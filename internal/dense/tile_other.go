@@ -2,6 +2,6 @@
 
 package dense
 
-func addTile(c []float64, cStride int, alpha float64, a []float64, aStride, rows int, b *panel, depth int) {
-	addTileGo(c, cStride, alpha, a, aStride, rows, b, depth)
+func addTile(c []float64, cStride int, alpha float64, a factor, rows int, b *Matrix) {
+	addTileGo(c, cStride, alpha, a, rows, b)
 }

@@ -7,4 +7,4 @@ package dense
 // addTileAVX2 is addTileGo for a depth of at least 1.
 //
 //go:noescape
-func addTileAVX2(c *float64, cStride int, alpha float64, a *float64, aStride int, rows int, b *float64, depth int)
+func addTileAVX2(c *float64, cStride int, alpha float64, a *float64, aStride int, aStep int, rows int, b *float64, bStride int, depth int)

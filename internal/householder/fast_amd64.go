@@ -6,10 +6,37 @@ import "golang.org/x/sys/cpu"
 
 var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
-// sweepFast is sweep for the first entries of row i, and returns how many it took.
-func sweepFast(row, v, w, u, product []float64, i int) (dot float64, done int) {
-	if done = i &^ 7; !hasAVX2 || done == 0 {
-		return 0, 0
+// square returns the start of a block of order n, once it is known to lie within a.
+func square(a []float64, stride, n int) *float64 { return &a[:(n-1)*stride+n][0] }
+
+func multiply(dst, a []float64, stride int, x []float64) {
+	if n := len(x); hasAVX2 {
+		multiplyAVX2(&dst[0], square(a, stride, n), stride, n, &x[0])
+	} else {
+		multiplyGo(dst, a, stride, x)
 	}
-	return sweepAVX2(&row[0], &v[0], &w[0], &u[0], &product[0], done, v[i], w[i], u[i]), done
+}
+
+func multiplyTransposed(dst, a []float64, stride int, x []float64) {
+	if n := len(x); hasAVX2 {
+		multiplyTransposedAVX2(&dst[0], square(a, stride, n), stride, n, &x[0])
+	} else {
+		multiplyTransposedGo(dst, a, stride, x)
+	}
+}
+
+func subtractTwo(a []float64, stride int, p, u, v, q []float64) {
+	if n := len(p); hasAVX2 {
+		subtractTwoAVX2(square(a, stride, n), stride, n, &p[0], &u[0], &v[0], &q[0])
+	} else {
+		subtractTwoGo(a, stride, p, u, v, q)
+	}
+}
+
+func countBelow(counts *[shifts]int64, t []tridiagonalRow, x *[shifts]float64) {
+	if hasAVX2 {
+		countBelowAVX2(&counts[0], &t[0].diagonal, len(t)/rescaleEvery, &x[0])
+	} else {
+		countBelowGo(counts, t, x)
+	}
 }

@@ -19,7 +19,7 @@ type tile [tileRows][tileVectors]reg.VecVirtual
 
 func main() {
 	build.ConstraintExpr("!purego")
-	build.TEXT("addTileAVX2", build.NOSPLIT, "func(c *float64, cStride int, alpha float64, a *float64, aStride, rows int, b *float64, depth int)")
+	build.TEXT("addTileAVX2", build.NOSPLIT, "func(c *float64, cStride int, alpha float64, a *float64, aStride, aStep, rows int, b *float64, bStride, depth int)")
 	build.Pragma("noescape")
 	build.Doc("addTileAVX2 is addTileGo for a depth of at least 1.")
 	forEachRowOfC(func(_ int, row operand.Mem) {
@@ -72,7 +72,7 @@ func multiply(a [tileRows]reg.Register) (sums tile) {
 			build.VXORPD(sums[i][v], sums[i][v], sums[i][v])
 		}
 	}
-	b, depth, k := load("b"), load("depth"), build.GP64()
+	b, stride, depth, step, k := load("b"), load("bStride"), load("depth"), load("aStep"), build.GP64()
 	build.XORQ(k, k)
 	build.Label("loop")
 	var rowOfB [tileVectors]reg.VecVirtual
@@ -87,9 +87,9 @@ func multiply(a [tileRows]reg.Register) (sums tile) {
 			build.VFMADD231PD(rowOfB[v], entry, sum)
 		}
 	}
-	build.ADDQ(operand.U8(tileVectors*vectorBytes), b)
-	build.INCQ(k)
-	build.CMPQ(k, depth)
-	build.JLT(operand.LabelRef("loop"))
+	build.LEAQ(operand.Mem{Base: b, Index: stride, Scale: 8}, b)
+	build.ADDQ(step, k)
+	build.DECQ(depth)
+	build.JNE(operand.LabelRef("loop"))
 	return sums
 }

@@ -1,4 +1,4 @@
-// Command householder generates the row kernel of package householder.
+// Command householder generates the kernels of package householder. Each has a twin in Go that says what it does.
 package main
 
 import (
@@ -7,48 +7,190 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+const vectorBytes = 32
+
 func main() {
 	b.ConstraintExpr("!purego")
-	b.TEXT("sweepAVX2", b.NOSPLIT, "func(row, v, w, u, product *float64, n int, vi, wi, ui float64) float64")
-	b.Pragma("noescape")
-	i, n := b.GP64(), b.Load(b.Param("n"), b.GP64())
-	vector := func(name string) operand.Mem {
-		return operand.Mem{Base: b.Load(b.Param(name), b.GP64()), Index: i, Scale: 8}
-	}
-	scalar := func(name string) reg.VecVirtual {
-		wide := b.YMM()
-		b.VBROADCASTSD(b.Load(b.Param(name), b.XMM()), wide)
-		return wide
-	}
-	row, v, w, u, product := vector("row"), vector("v"), vector("w"), vector("u"), vector("product")
-	vi, wi, ui := scalar("vi"), scalar("wi"), scalar("ui")
-	dots := [2]reg.VecVirtual{b.YMM(), b.YMM()}
-	for _, dot := range dots {
-		b.VXORPD(dot, dot, dot)
-	}
-	b.XORQ(i, i)
-	b.Label("next")
-	for half, dot := range dots {
-		at, entry, sum := 32*half, b.YMM(), b.YMM()
-		b.VMOVUPD(row.Offset(at), entry)
-		b.VFNMADD231PD(w.Offset(at), vi, entry)
-		b.VFNMADD231PD(v.Offset(at), wi, entry)
-		b.VFMADD231PD(u.Offset(at), entry, dot)
-		b.VMOVUPD(product.Offset(at), sum)
-		b.VFMADD231PD(entry, ui, sum)
-		b.VMOVUPD(entry, row.Offset(at))
-		b.VMOVUPD(sum, product.Offset(at))
-	}
-	b.ADDQ(operand.U8(8), i)
-	b.CMPQ(i, n)
-	b.JL(operand.LabelRef("next"))
-	total := b.XMM()
-	b.VADDPD(dots[0], dots[1], dots[0])
-	b.VEXTRACTF128(operand.U8(1), dots[0], total)
-	b.VADDPD(dots[0].AsX(), total, total)
-	b.VHADDPD(total, total, total)
-	b.VZEROUPPER()
-	b.Store(total, b.ReturnIndex(0))
-	b.RET()
+	kernel("multiplyAVX2", "func(dst, a *float64, stride, n int, x *float64)", multiply)
+	kernel("multiplyTransposedAVX2", "func(dst, a *float64, stride, n int, x *float64)", multiplyTransposed)
+	kernel("subtractTwoAVX2", "func(a *float64, stride, n int, p, u, v, q *float64)", subtractTwo)
+	kernel("countBelowAVX2", "func(counts *int64, t *float64, groups int, x *float64)", countBelow)
 	b.Generate()
+}
+
+func kernel(name, signature string, body func()) {
+	b.TEXT(name, b.NOSPLIT, signature)
+	b.Pragma("noescape")
+	body()
+	b.VZEROUPPER()
+	b.RET()
+}
+
+func load(name string) reg.Register { return b.Load(b.Param(name), b.GP64()) }
+
+func at(base, index reg.Register) operand.Mem { return operand.Mem{Base: base, Index: index, Scale: 8} }
+
+// loop runs body at least once, for an index that rises from 0 to n.
+func loop(label string, n reg.Register, step uint8, body func(index reg.Register)) {
+	index := b.GP64()
+	b.XORQ(index, index)
+	b.Label(label)
+	body(index)
+	b.ADDQ(operand.U8(step), index)
+	b.CMPQ(index, n)
+	b.JL(operand.LabelRef(label))
+}
+
+func zeros(count int) (vectors []reg.VecVirtual) {
+	for range count {
+		vector := b.YMM()
+		b.VXORPD(vector, vector, vector)
+		vectors = append(vectors, vector)
+	}
+	return vectors
+}
+
+func fetch(from operand.Mem) reg.VecVirtual {
+	vector := b.YMM()
+	b.VMOVUPD(from, vector)
+	return vector
+}
+
+func broadcast(from operand.Op) reg.VecVirtual {
+	vector := b.YMM()
+	b.VBROADCASTSD(from, vector)
+	return vector
+}
+
+func address(of operand.Mem) reg.Register {
+	pointer := b.GP64()
+	b.LEAQ(of, pointer)
+	return pointer
+}
+
+// multiply takes four rows at a time.
+func multiply() {
+	dst, a, stride, n, x := load("dst"), load("a"), load("stride"), load("n"), load("x")
+	loop("rows", n, 4, func(i reg.Register) {
+		rows, sums := []reg.Register{a}, zeros(8)
+		for k := range 3 {
+			rows = append(rows, address(at(rows[k], stride)))
+		}
+		loop("columns", n, 8, func(j reg.Register) {
+			for half := range 2 {
+				entries := fetch(at(x, j).Offset(half * vectorBytes))
+				for k, row := range rows {
+					b.VFMADD231PD(at(row, j).Offset(half*vectorBytes), entries, sums[4*half+k])
+				}
+			}
+		})
+		for k := range rows {
+			b.VADDPD(sums[4+k], sums[k], sums[k])
+		}
+		b.VHADDPD(sums[1], sums[0], sums[0])
+		b.VHADDPD(sums[3], sums[2], sums[2])
+		b.VPERM2F128(operand.U8(0x21), sums[2], sums[0], sums[1])
+		b.VBLENDPD(operand.U8(0b1100), sums[2], sums[0], sums[0])
+		b.VADDPD(sums[1], sums[0], sums[0])
+		b.VMOVUPD(sums[0], at(dst, i))
+		b.LEAQ(at(rows[3], stride), a)
+	})
+}
+
+// multiplyTransposed takes eight columns at a time.
+func multiplyTransposed() {
+	dst, a, stride, n, x := load("dst"), load("a"), load("stride"), load("n"), load("x")
+	loop("columns", n, 8, func(j reg.Register) {
+		row, sums := address(at(a, j)), zeros(8)
+		loop("rows", n, 4, func(i reg.Register) {
+			for k := range 4 {
+				scale := broadcast(at(x, i).Offset(8 * k))
+				for half := range 2 {
+					b.VFMADD231PD(operand.Mem{Base: row, Disp: half * vectorBytes}, scale, sums[4*half+k])
+				}
+				b.LEAQ(at(row, stride), row)
+			}
+		})
+		for half := range 2 {
+			s := sums[4*half:]
+			b.VADDPD(s[1], s[0], s[0])
+			b.VADDPD(s[3], s[2], s[2])
+			b.VADDPD(s[2], s[0], s[0])
+			b.VMOVUPD(s[0], at(dst, j).Offset(half*vectorBytes))
+		}
+	})
+}
+
+// subtractTwo takes two rows at a time.
+func subtractTwo() {
+	a, stride, n, p, u, v, q := load("a"), load("stride"), load("n"), load("p"), load("u"), load("v"), load("q")
+	loop("rows", n, 2, func(i reg.Register) {
+		rows := []reg.Register{a, address(at(a, stride))}
+		var ofP, ofV [2]reg.VecVirtual
+		for k := range rows {
+			ofP[k], ofV[k] = broadcast(at(p, i).Offset(8*k)), broadcast(at(v, i).Offset(8*k))
+		}
+		loop("columns", n, 8, func(j reg.Register) {
+			for _, offset := range []int{0, vectorBytes} {
+				ofU, ofQ := fetch(at(u, j).Offset(offset)), fetch(at(q, j).Offset(offset))
+				for k, row := range rows {
+					first, second, entries := b.YMM(), b.YMM(), fetch(at(row, j).Offset(offset))
+					b.VMULPD(ofP[k], ofU, first)
+					b.VMULPD(ofV[k], ofQ, second)
+					b.VADDPD(second, first, first)
+					b.VSUBPD(first, entries, entries)
+					b.VMOVUPD(entries, at(row, j).Offset(offset))
+				}
+			}
+		})
+		b.LEAQ(at(rows[1], stride), a)
+	})
+}
+
+func repeated(bits uint64) reg.VecVirtual {
+	word, low := b.GP64(), b.XMM()
+	b.MOVQ(operand.U64(bits), word)
+	b.VMOVQ(word, low)
+	return broadcast(low)
+}
+
+// countBelow follows four vectors of shifts, which hides the latency of the recurrence.
+func countBelow() {
+	const vectors, rescaleEvery = 4, 8
+	t, x := load("t"), operand.Mem{Base: load("x")}
+	var minors []reg.VecVirtual
+	for range vectors {
+		minors = append(minors, repeated(0x3ff<<52))
+	}
+	before, changes := zeros(vectors), zeros(vectors)
+	loop("groups", load("groups"), 1, func(reg.Register) {
+		for row := range rescaleEvery {
+			diagonal, squared := broadcast(operand.Mem{Base: t, Disp: 16 * row}), broadcast(operand.Mem{Base: t, Disp: 16*row + 8})
+			for k := range vectors {
+				term := b.YMM()
+				b.VSUBPD(x.Offset(k*vectorBytes), diagonal, term)
+				b.VMULPD(squared, before[k], before[k])
+				b.VFMSUB231PD(term, minors[k], before[k])
+				b.VPXOR(before[k], minors[k], term)
+				b.VPSRLQ(operand.U8(63), term, term)
+				b.VPADDQ(term, changes[k], changes[k])
+			}
+			minors, before = before, minors
+		}
+		exponent, inverse := repeated(0x7ff<<52), repeated(0x7fe<<52)
+		for k := range vectors {
+			scale, other := b.YMM(), b.YMM()
+			b.VPAND(exponent, minors[k], scale)
+			b.VPAND(exponent, before[k], other)
+			b.VMAXPD(other, scale, scale)
+			b.VPSUBQ(scale, inverse, scale)
+			b.VMULPD(scale, minors[k], minors[k])
+			b.VMULPD(scale, before[k], before[k])
+		}
+		b.ADDQ(operand.U32(16*rescaleEvery), t)
+	})
+	counts := load("counts")
+	for k, count := range changes {
+		b.VMOVDQU(count, operand.Mem{Base: counts, Disp: k * vectorBytes})
+	}
 }
