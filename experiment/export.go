@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gossipcalc/gossipcalc/internal/matrixfile"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"github.com/gossipcalc/gossipcalc/topologies"
 	"github.com/gossipcalc/gossipcalc/topologies/graphio"
 )
@@ -38,19 +39,21 @@ func Export(network *Network, path string, options Options) (*Exported, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &matrixfile.Matrix{Size: g.Nodes(), Offsets: make([]int32, 1, g.Nodes()+1), Names: ownNames(g)}
-	for row := range m.Size {
-		w.DoRowNonZero(row, func(_, column int, value float64) {
-			if value != 0 {
-				m.Columns, m.Values = append(m.Columns, int32(column)), append(m.Values, value)
-			}
-		})
-		m.Offsets = append(m.Offsets, int32(len(m.Columns)))
-	}
+	raw := w.RawMatrix()
+	m := &matrixfile.Matrix{Size: g.Nodes(), Offsets: narrowed(raw.Indptr), Columns: narrowed(raw.Ind), Values: raw.Data, Names: ownNames(g)}
+	m.DropZeros()
 	if exported.Content = "matrix"; m.Names != nil && extension != ".csv" {
 		exported.Notes = append(exported.Notes, fmt.Sprintf("%s has no place for names: its rows are the nodes in the order of an export to .graphml or .csv, from %q", extension, m.Names[0]))
 	}
 	return exported, matrixfile.Write(path, m, options.MaxMemory)
+}
+
+func narrowed(indices []int) []int32 {
+	narrow := memory.Make[int32](len(indices))
+	for k, index := range indices {
+		narrow[k] = int32(index)
+	}
+	return narrow
 }
 
 // CheckExport returns an error if Export knows no format for the path.

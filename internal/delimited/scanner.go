@@ -2,6 +2,8 @@ package delimited
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 
 	"github.com/gossipcalc/gossipcalc/internal/scan"
 )
@@ -120,16 +122,40 @@ func (s *Scanner) plain(at, end int) (cell []byte, next int) {
 			return nearby[1 : 1+length], at + length + 2
 		}
 	}
-	for !s.endsCell(text[next]) {
-		next++
-	}
+	next = s.cellEnd(next)
 	cell = text[at:next]
 	if next == end && s.separator != Blank {
-		if number, _, found := bytes.Cut(cell, []byte{'#'}); found && bytes.HasSuffix(number, []byte{' '}) && IsNumber(bytes.TrimSpace(number)) {
-			cell = number
+		if mark := bytes.IndexByte(cell, '#'); mark > 0 && cell[mark-1] == ' ' && IsNumber(bytes.TrimSpace(cell[:mark])) {
+			cell = cell[:mark]
 		}
 	}
-	return bytes.TrimSpace(cell), next
+	return trimmed(cell), next
+}
+
+// trimmed is bytes.TrimSpace, without a call for the usual cell.
+func trimmed(cell []byte) []byte {
+	if len(cell) > 0 && int8(cell[0]) > ' ' && int8(cell[len(cell)-1]) > ' ' {
+		return cell
+	}
+	return bytes.TrimSpace(cell)
+}
+
+// cellEnd finds the end of a cell, eight bytes at a time.
+func (s *Scanner) cellEnd(at int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for text, separators := s.text, ones*uint64(s.separator); at+8 <= len(text); at += 8 {
+		word := binary.LittleEndian.Uint64(text[at:])
+		others := word ^ separators
+		// A high bit marks the first byte that is the separator, or is not above "\n".
+		if found := ((others-ones)&^others | (word-ones*('\n'+1))&^word) & highs; found != 0 {
+			at += bits.TrailingZeros64(found) >> 3
+			break
+		}
+	}
+	for !s.endsCell(s.text[at]) {
+		at++
+	}
+	return at
 }
 
 // closingBracket returns the offset of the bracket that matches the first byte, or 0.
@@ -159,7 +185,7 @@ func (s *Scanner) quoted(at, end int) (cell []byte, next int) {
 			break
 		}
 	}
-	if cell = bytes.TrimSpace(text[at+1 : next-1]); doubled {
+	if cell = trimmed(text[at+1 : next-1]); doubled {
 		cell = bytes.ReplaceAll(cell, []byte(`""`), []byte(`"`))
 	}
 	if !s.endsCell(text[next]) {

@@ -118,7 +118,8 @@ func (s *Sheet) Scan(start, end int) *Scanner {
 // Blocks cuts the rows from start on into blocks that can be scanned apart.
 func (s *Sheet) Blocks(start int) (blocks []scan.Block, lines int) {
 	blocks, lines = scan.Blocks(s.Text, start)
-	if s.Separator != Blank && bytes.IndexByte(s.Text[start:], '"') >= 0 { // a quoted cell may span lines
+	// A quoted cell may span lines. One that is cut leaves its block an odd number of quotation marks.
+	if s.Separator != Blank && slices.ContainsFunc(blocks, func(b scan.Block) bool { return bytes.Count(s.Text[b.Start:b.End], []byte{'"'})%2 == 1 }) {
 		blocks = []scan.Block{{Start: start, End: len(s.Text), Lines: lines}}
 	}
 	return blocks, lines

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gossipcalc/gossipcalc/internal/files"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
-	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/scan"
 )
 
@@ -196,27 +196,18 @@ func (m *market) locate(e *Entries) {
 }
 
 func writeMarket(w io.Writer, m *Matrix) error {
-	_, err := fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate real general\n%d %d %d\n", m.Size, m.Size, m.Offsets[m.Size])
-	// Printing the values is the slow part, so batches of rows share it among the cores.
-	const batch, chunk = 1 << 14, 1 << 9
-	texts := make([][]byte, batch/chunk)
-	for start := 0; start < m.Size && err == nil; start += batch {
-		parallel.For(len(texts), func(k int) {
-			texts[k] = m.appendEntries(texts[k][:0], start+k*chunk, min(start+(k+1)*chunk, m.Size))
-		})
-		for k := 0; k < len(texts) && err == nil; k++ {
-			_, err = w.Write(texts[k])
-		}
-	}
-	return err
+	fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate real general\n%d %d %d\n", m.Size, m.Size, m.Offsets[m.Size])
+	return files.WriteRows(w, m.Size, len(m.Values), m.appendEntries)
 }
 
 func (m *Matrix) appendEntries(text []byte, firstRow, endRow int) []byte {
+	var start []byte
+	var numbers printer
 	for row := firstRow; row < endRow; row++ {
+		start = append(strconv.AppendInt(start[:0], int64(row)+1, 10), ' ')
 		for k := m.Offsets[row]; k < m.Offsets[row+1]; k++ {
-			text = append(strconv.AppendInt(text, int64(row)+1, 10), ' ')
-			text = append(strconv.AppendInt(text, int64(m.Columns[k])+1, 10), ' ')
-			text = append(strconv.AppendFloat(text, m.Values[k], 'g', -1, 64), '\n')
+			text = append(strconv.AppendInt(append(text, start...), int64(m.Columns[k])+1, 10), ' ')
+			text = append(numbers.append(text, m.Values[k]), '\n')
 		}
 	}
 	return text

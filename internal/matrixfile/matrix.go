@@ -153,9 +153,9 @@ func matchNames(t *table.Table) (names []string, places []int32, err error) {
 		}
 		rowOf[name] = int32(row)
 	}
-	inOrder, byName, taken := make([]int32, t.Rows), []int32{}, make([]bool, t.Rows)
-	for column := range inOrder {
-		inOrder[column] = int32(column)
+	asListed, byName, taken := make([]int32, t.Rows), []int32{}, make([]bool, t.Rows)
+	for column := range asListed {
+		asListed[column] = int32(column)
 	}
 	for _, name := range t.Header {
 		if row, found := rowOf[name]; found && !taken[row] {
@@ -166,18 +166,21 @@ func matchNames(t *table.Table) (names []string, places []int32, err error) {
 	case t.Rows:
 		return names, byName, nil
 	case 0:
-		return names, inOrder, nil
+		return names, asListed, nil
 	}
 	return nil, nil, fmt.Errorf("the row named %s has no column of that name, though others have", scan.Quote(names[slices.Index(taken, false)]))
 }
 
-// Matrix sorts the entries, adds up repeats as SciPy does, and drops zeros.
+// Matrix sorts the entries, adds up repeats as SciPy does, and drops zeros. It may overwrite Values.
 func (e *Entries) Matrix() (*Matrix, error) {
 	list := csr.List{Size: e.Size, Pairs: e.Pairs, Values: e.Values, Mirror: e.Mirror, Diagonal: true, Merge: func(a, b float64) float64 { return a + b }}
 	if e.Values == nil {
 		list.Values = slices.Repeat([]float64{1}, len(e.Pairs)/2)
 	}
-	rows := list.Sort()
+	rows := inOrder(list)
+	if rows == nil {
+		rows = list.Sort()
+	}
 	m := &Matrix{Size: e.Size, Offsets: rows.Offsets, Columns: rows.Columns, Values: rows.Values, Names: e.Names, Notes: e.Notes, Precision: e.Precision}
 	if rows.Repeats > 0 {
 		m.Notes = append(m.Notes, "added up "+scan.Count(rows.Repeats, "repeated value"))
@@ -188,6 +191,28 @@ func (e *Entries) Matrix() (*Matrix, error) {
 	}
 	m.DropZeros()
 	return m, nil
+}
+
+// inOrder returns the rows of a list that needs no sorting, as most programs write it, or else nil.
+func inOrder(l csr.List) *csr.Rows {
+	if l.Mirror != 0 {
+		return nil
+	}
+	for k, last := 0, int64(-1); k < len(l.Pairs); k += 2 {
+		place := int64(l.Pairs[k])<<32 | int64(l.Pairs[k+1])
+		if place <= last {
+			return nil
+		}
+		last = place
+	}
+	rows := &csr.Rows{Offsets: memory.Make[int32](l.Size + 1), Columns: memory.Make[int32](len(l.Values)), Values: l.Values}
+	for k := range rows.Columns {
+		rows.Offsets[l.Pairs[2*k]+1], rows.Columns[k] = int32(k+1), l.Pairs[2*k+1]
+	}
+	for row := range l.Size {
+		rows.Offsets[row+1] = max(rows.Offsets[row], rows.Offsets[row+1])
+	}
+	return rows
 }
 
 // DropZeros removes the stored values that are 0.

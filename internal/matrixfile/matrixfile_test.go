@@ -1,7 +1,6 @@
 package matrixfile
 
 import (
-	"archive/zip"
 	"bytes"
 	"math"
 	"math/rand/v2"
@@ -10,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/klauspost/compress/zip"
 
 	"github.com/gossipcalc/gossipcalc/internal/files"
 	"github.com/gossipcalc/gossipcalc/internal/table"

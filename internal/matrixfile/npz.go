@@ -1,24 +1,27 @@
 package matrixfile
 
 import (
-	"archive/zip"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"strings"
+	"sync"
+
+	"github.com/klauspost/compress/zip"
 
 	"github.com/gossipcalc/gossipcalc/internal/files"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"github.com/gossipcalc/gossipcalc/internal/npy"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/scan"
 	"github.com/gossipcalc/gossipcalc/internal/table"
 )
 
 // An archive gives the arrays of a .npz file. After an error, which it keeps, it gives nil.
 type archive struct {
-	members   map[string]*zip.File
+	members   map[string]func() ([]byte, error) // each inflates its member once
 	maxMemory int64
 	err       error
 }
@@ -30,10 +33,10 @@ func DecodeNPZ(data []byte, maxMemory int64) (*Entries, error) {
 	if err != nil {
 		return nil, fmt.Errorf("this is not a .npz archive, or it is truncated (%w)", err)
 	}
-	a := &archive{members: map[string]*zip.File{}, maxMemory: maxMemory}
+	a := &archive{members: map[string]func() ([]byte, error){}, maxMemory: maxMemory}
 	expanded := 0.0
 	for _, member := range r.File {
-		a.members[strings.TrimSuffix(member.Name, ".npy")] = member
+		a.members[strings.TrimSuffix(member.Name, ".npy")] = sync.OnceValues(func() ([]byte, error) { return inflate(member) })
 		expanded += float64(member.UncompressedSize64)
 	}
 	if err := files.CheckExpansion(float64(len(data)), expanded); err != nil {
@@ -44,6 +47,12 @@ func DecodeNPZ(data []byte, maxMemory int64) (*Entries, error) {
 	}
 	switch {
 	case a.members["format"] != nil:
+		large := []string{"data", "indices", "coords", "row", "col"}
+		parallel.For(len(large), func(k int) {
+			if inflate := a.members[large[k]]; inflate != nil {
+				inflate()
+			}
+		})
 		return a.sparse()
 	case len(r.File) != 1 || !strings.HasSuffix(r.File[0].Name, ".npy"):
 		return nil, errors.New("this zip archive holds neither a SciPy sparse matrix nor one NumPy array; unpack it, or export a spreadsheet as CSV")
@@ -81,7 +90,7 @@ func (a *archive) array(name string) (array *npy.Array) {
 	if a.err != nil {
 		return nil
 	}
-	content, err := inflate(a.members[name])
+	content, err := a.members[name]()
 	if err == nil {
 		array, err = npy.Parse(content)
 	}
@@ -173,9 +182,11 @@ func (a *archive) compressed(e *Entries, height, width int) bool {
 			return false
 		}
 		for _, column := range columns[offsets[row]:offsets[row+1]] {
-			for cell := range height * width {
-				e.Pairs[2*k], e.Pairs[2*k+1] = int32(row*height+cell/width), int32(int(column)*width+cell%width)
-				k++
+			for i := range height {
+				for j := range width {
+					e.Pairs[2*k], e.Pairs[2*k+1] = int32(row*height+i), int32(int(column)*width+j)
+					k++
+				}
 			}
 		}
 	}

@@ -1,8 +1,10 @@
 package matrixfile
 
 import (
+	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -39,50 +41,66 @@ func Write(path string, m *Matrix, maxMemory int64) error {
 	return files.Write(path, func(w io.Writer) error { return write(w, m) })
 }
 
-// eachDenseRow passes every row, zeros included, until visit fails.
-func (m *Matrix) eachDenseRow(visit func(row int, values []float64) error) error {
-	values := make([]float64, m.Size)
-	for row := range m.Size {
-		clear(values)
-		for k := m.Offsets[row]; k < m.Offsets[row+1]; k++ {
-			values[m.Columns[k]] += m.Values[k]
-		}
-		if err := visit(row, values); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func writeNPY(w io.Writer, m *Matrix) error {
 	if err := npy.WriteHeader(w, "<f8", m.Size, m.Size); err != nil {
 		return err
 	}
-	return m.eachDenseRow(func(_ int, values []float64) error { return npy.WriteValues(w, values) })
+	return files.WriteRows(w, m.Size, m.Size*m.Size/4, func(data []byte, lo, hi int) []byte {
+		data = append(data, make([]byte, 8*m.Size*(hi-lo))...)
+		for row := lo; row < hi; row++ {
+			for k := m.Offsets[row]; k < m.Offsets[row+1]; k++ {
+				binary.LittleEndian.PutUint64(data[8*((row-lo)*m.Size+int(m.Columns[k])):], math.Float64bits(m.Values[k]))
+			}
+		}
+		return data
+	})
 }
 
 // writeCSV writes bare numbers for numpy.loadtxt or, given names, what
 // pandas.read_csv reads with index_col=0.
 func writeCSV(w io.Writer, m *Matrix) error {
-	var line []byte
 	if m.Names != nil {
+		var header []byte
 		for _, name := range m.Names {
-			line = appendName(append(line, ','), name)
+			header = appendName(append(header, ','), name)
 		}
-		line = append(line, '\n')
+		fmt.Fprintf(w, "%s\n", header)
 	}
-	return m.eachDenseRow(func(row int, values []float64) error {
-		if m.Names != nil {
-			line = append(appendName(line, m.Names[row]), ',')
+	zeros := strings.Repeat("0,", m.Size)
+	return files.WriteRows(w, m.Size, m.Size*m.Size/4, func(text []byte, lo, hi int) []byte {
+		var numbers printer
+		for row := lo; row < hi; row++ {
+			if m.Names != nil {
+				text = append(appendName(text, m.Names[row]), ',')
+			}
+			next := 0
+			for k := m.Offsets[row]; k < m.Offsets[row+1]; k++ {
+				column := int(m.Columns[k])
+				text, next = append(numbers.append(append(text, zeros[2*next:2*column]...), m.Values[k]), ','), column+1
+			}
+			text = append(text, zeros[2*next:]...)
+			text[len(text)-1] = '\n'
 		}
-		for _, value := range values {
-			line = append(strconv.AppendFloat(line, value, 'g', -1, 64), ',')
-		}
-		line[len(line)-1] = '\n'
-		_, err := w.Write(line)
-		line = line[:0]
-		return err
+		return text
 	})
+}
+
+// A printer remembers where it has printed numbers in one growing text, since most rules give few different weights.
+type printer [256]struct {
+	bits       uint64
+	start, end int
+}
+
+func (p *printer) append(text []byte, value float64) []byte {
+	bits := math.Float64bits(value)
+	last := &p[bits*0x9e3779b97f4a7c15>>56]
+	if last.bits == bits && last.end > 0 {
+		return append(text, text[last.start:last.end]...)
+	}
+	last.bits, last.start = bits, len(text)
+	text = strconv.AppendFloat(text, value, 'g', -1, 64)
+	last.end = len(text)
+	return text
 }
 
 // appendName quotes a name, and keeps a spreadsheet from running it as a formula.

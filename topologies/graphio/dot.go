@@ -2,10 +2,10 @@ package graphio
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gossipcalc/gossipcalc/internal/files"
@@ -112,7 +112,7 @@ func (p *dotParser) attributes(weight []byte) []byte {
 
 // statement reads a node, a subgraph, a chain of edges between such, or key = value.
 func (p *dotParser) statement(depth int, weight []byte) {
-	chain := [][]int32{p.operand(depth, weight, true)}
+	chain := append(make([][]int32, 0, 2), p.operand(depth, weight, true))
 	for p.kind == dotLine || p.kind == dotArrow {
 		if (p.kind == dotArrow) != (p.direction == arcs) {
 			p.fail("a graph joins nodes with --, and a digraph with ->")
@@ -190,33 +190,27 @@ func (p *dotParser) connect(sources, targets []int32, given []byte) {
 
 func writeDOT(w io.Writer, g *topologies.Graph) error {
 	ids, err := spellNames(g, "DOT", func(name string) (string, bool) {
-		id := `"` + strings.ReplaceAll(name, `"`, `\"`) + `"`
+		if isInteger(name) {
+			return name, true
+		}
 		// DOT has no escape for a backslash, so one before a quote or a line end changes the name.
-		l := &dotLexer{text: []byte(id + "\n")}
+		id := strings.ReplaceAll(name, `"`, `\"`)
+		l := &dotLexer{text: []byte(`"` + id + "\"\n")}
 		l.next()
 		return id, l.err == nil && string(l.value) == name && !strings.ContainsAny(name, "\r\x00")
 	})
 	if err != nil {
 		return err
 	}
-	kind, link, weighted := "graph", "--", isWeighted(g)
+	kind, link := "graph", `" -- "`
 	if g.Directed() {
-		kind, link = "digraph", "->"
+		kind, link = "digraph", `" -> "`
 	}
 	fmt.Fprintf(w, "strict %s {\n", kind)
-	for _, id := range ids {
-		fmt.Fprintf(w, "  %s;\n", id)
-	}
-	for edge := range g.All() {
-		if weighted {
-			fmt.Fprintf(w, "  %s %s %s [weight=%s];\n", ids[edge.From], link, ids[edge.To], dotNumber(edge.Weight))
-		} else {
-			fmt.Fprintf(w, "  %s %s %s;\n", ids[edge.From], link, ids[edge.To])
-		}
+	line := edgeLine{`  "`, link, "\";\n", `" [weight=`, "];\n", 'f'} // DOT's numerals have no exponent
+	if err := cmp.Or(printNodes(w, ids, `  "`, "\";\n"), line.print(w, g, ids)); err != nil {
+		return err
 	}
 	_, err = fmt.Fprint(w, "}\n")
 	return err
 }
-
-// dotNumber avoids exponents, which DOT's numerals lack.
-func dotNumber(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }

@@ -1,7 +1,7 @@
 package graphio
 
 import (
-	"bytes"
+	"strings"
 
 	"github.com/gossipcalc/gossipcalc/internal/scan"
 )
@@ -54,9 +54,11 @@ func (l *dotLexer) next() {
 		}
 		l.word()
 	case c == '-' || c == '.' || c-'0' < 10:
-		_, l.at = scan.Float(text, l.at)
+		if _, l.at = scan.Digits(text, l.start); l.at == l.start || !scan.Ends(text[l.at]) && text[l.at] != ';' {
+			_, l.at = scan.Float(text, l.start)
+		}
 		l.word()
-	case bytes.IndexByte([]byte("{}[]=;,:"), c) >= 0:
+	case c == ';' || strings.IndexByte("{}[]=,:", c) >= 0:
 		l.kind, l.at = c, l.at+1
 	default:
 		l.fail("unexpected %s; put names in double quotes", scan.Quote(scan.Word(text, l.at)))
@@ -86,6 +88,12 @@ func (l *dotLexer) quoted() {
 				l.fail("a string must follow +")
 				return
 			}
+		case c != '\\' && l.value == nil: // most names are one run, which need not be copied
+			end := l.at
+			for end < len(text)-1 && text[end] != '"' && text[end] != '\\' {
+				end++
+			}
+			l.value, l.at = text[l.at:end:end], end-1
 		case c == '\\' && following == '"':
 			l.value, l.at = append(l.value, '"'), l.at+1
 		case c == '\\' && following == '\\':

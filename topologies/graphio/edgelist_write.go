@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -19,19 +18,22 @@ import (
 func writeEdgeList(w io.Writer, g *topologies.Graph) error {
 	separator, numbered := " ", true
 	names, err := spellNames(g, "an edge list", func(name string) (string, bool) {
-		if strings.ContainsFunc(name, unicode.IsSpace) {
+		if isInteger(name) {
+			return name, true
+		}
+		if numbered = false; strings.ContainsFunc(name, unicode.IsSpace) {
 			separator = "\t"
 		}
-		value, _ := plainInteger(name)
-		numbered = numbered && value == name
 		return name, !strings.ContainsAny(name, "#\t\r\n") // NetworkX cuts a line at any #
 	})
 	if err != nil {
 		return err
 	}
 	linked := make([]bool, g.Nodes())
-	for edge := range g.All() {
-		linked[edge.From], linked[edge.To] = true, true
+	for node := range linked {
+		for _, to := range g.Neighbors(node) {
+			linked[node], linked[to] = true, true
+		}
 	}
 	if node := slices.Index(linked, false); node >= 0 {
 		return fmt.Errorf("an edge list would lose node %s, which has no edges; write .graphml or .dot", scan.Quote(names[node]))
@@ -52,23 +54,12 @@ func writeEdgeList(w io.Writer, g *topologies.Graph) error {
 }
 
 func printEdges(w io.Writer, g *topologies.Graph, names []string, separator string) error {
-	weighted := isWeighted(g)
-	line := []byte("# source" + separator + "target")
-	if weighted {
-		line = append(line, separator+"weight"...)
+	legend := "# source" + separator + "target"
+	if isWeighted(g) {
+		legend += separator + "weight"
 	}
-	for edge := range g.All() {
-		line = append(append(append(append(line, '\n'), names[edge.From]...), separator...), names[edge.To]...)
-		if weighted {
-			line = strconv.AppendFloat(append(line, separator...), edge.Weight, 'g', -1, 64)
-		}
-		if _, err := w.Write(line); err != nil {
-			return err
-		}
-		line = line[:0]
-	}
-	_, err := io.WriteString(w, "\n")
-	return err
+	fmt.Fprintln(w, legend)
+	return edgeLine{"", separator, "\n", separator, "\n", 'g'}.print(w, g, names)
 }
 
 func readsBack(text []byte, g *topologies.Graph, names []string) bool {

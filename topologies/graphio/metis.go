@@ -50,7 +50,18 @@ func readMETIS(d *draft, file *files.File) error {
 	if h.leading > 0 {
 		d.note("ignored the node weights")
 	}
-	return d.checkMETISEdges(h)
+	if err := d.checkMETISEdges(h); err != nil || d.options.Directed || d.options.Weighted {
+		return err
+	}
+	// The listing from the higher end adds nothing, unless it might give another weight.
+	kept := 0
+	for k := 0; k < len(d.Ends); k += 2 {
+		from, to := d.Ends[k], d.Ends[k+1]
+		d.Ends[kept], d.Ends[kept+1] = from, to
+		kept += int(uint32(from-to-1)>>31) * 2
+	}
+	d.Ends, d.direction = d.Ends[:kept], edges
+	return nil
 }
 
 func parseMETISHeader(text []byte) (h metisHeader, body int, err error) {

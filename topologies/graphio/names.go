@@ -6,17 +6,19 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
+	"github.com/gossipcalc/gossipcalc/internal/radix"
 	"github.com/gossipcalc/gossipcalc/internal/scan"
 )
 
 // nameNodes gives the draft its nodes, which Ends numbers as in ids. If every
 // id is an integer it orders them by value, and returns each one's new number.
 func (d *draft) nameNodes(ids []string) (renumbered []int32) {
-	if order := orderByValue(ids); order != nil {
+	if renumbered = rankByValue(ids); renumbered != nil {
 		sorted := make([]string, len(ids))
-		renumbered = make([]int32, len(ids))
-		for node, old := range order {
-			sorted[node], renumbered[old] = ids[old], int32(node)
+		for old, node := range renumbered {
+			sorted[node] = ids[old]
 		}
 		d.renumber(renumbered)
 		ids = sorted
@@ -30,47 +32,59 @@ func (d *draft) useNames(names []string) {
 }
 
 func (d *draft) renumber(numbers []int32) {
-	for k, end := range d.Ends {
-		d.Ends[k] = numbers[end]
-	}
+	parallel.Ranges(len(d.Ends), 1<<16, func(lo, hi int) {
+		for k, end := range d.Ends[lo:hi] {
+			d.Ends[lo+k] = numbers[end]
+		}
+	})
 }
 
 // countFromOne names the nodes as formats that count from 1 do.
 func countFromOne(node int) string { return strconv.Itoa(node + 1) }
 
-// orderByValue returns the positions of the ids in increasing order, or nil unless all are integers.
-func orderByValue(ids []string) []int32 {
-	type key struct {
-		leading  int64 // the signed value, saturated
-		position int32
+// rankByValue returns each id's place in increasing order, or nil unless all are integers.
+func rankByValue(ids []string) []int32 {
+	if slices.ContainsFunc(ids, func(id string) bool { _, ok := plainInteger(id); return !ok }) {
+		return nil
 	}
-	keys := make([]key, len(ids))
+	keys := memory.Make[uint64](len(ids))
 	for k, id := range ids {
-		value, ok := plainInteger(id)
-		if !ok {
-			return nil
+		var err error
+		if keys[k], err = strconv.ParseUint(id, 10, 64); err != nil {
+			return rankByDigits(ids)
 		}
-		leading, _ := strconv.ParseInt(value, 10, 64)
-		keys[k] = key{leading, int32(k)}
 	}
-	slices.SortFunc(keys, func(a, b key) int {
-		if a.leading != b.leading {
-			return cmp.Compare(a.leading, b.leading)
+	return radix.Ranks(keys)
+}
+
+// rankByDigits is rankByValue for integers of any sign and size.
+func rankByDigits(ids []string) []int32 {
+	values, order := make([]string, len(ids)), make([]int32, len(ids))
+	for k, id := range ids {
+		values[k], _ = plainInteger(id)
+		order[k] = int32(k)
+	}
+	slices.SortFunc(order, func(i, j int32) int {
+		a, b := values[i], values[j]
+		switch {
+		case (a[0] == '-') != (b[0] == '-'):
+			return cmp.Compare(a[0], b[0]) // the minus sign comes before the digits
+		case a[0] == '-':
+			a, b = b, a
 		}
-		// Their digits keep ids beyond 2^63 apart.
-		left, _ := plainInteger(ids[a.position])
-		right, _ := plainInteger(ids[b.position])
-		size := cmp.Or(cmp.Compare(len(left), len(right)), strings.Compare(left, right))
-		if a.leading < 0 {
-			size = -size
-		}
-		return cmp.Or(size, cmp.Compare(a.position, b.position))
+		return cmp.Or(cmp.Compare(len(a), len(b)), strings.Compare(a, b), cmp.Compare(i, j))
 	})
-	order := make([]int32, len(ids))
-	for k := range keys {
-		order[k] = keys[k].position
+	ranks := make([]int32, len(ids))
+	for rank, k := range order {
+		ranks[k] = int32(rank)
 	}
-	return order
+	return ranks
+}
+
+// isInteger reports whether a name is an integer as strconv would print it.
+func isInteger(name string) bool {
+	value, ok := plainInteger(name)
+	return ok && value == name
 }
 
 // plainInteger returns an id of digits without its plus sign and leading zeros.

@@ -3,13 +3,17 @@ package graphio
 import (
 	"hash/maphash"
 	"runtime"
+	"unsafe"
+
+	"github.com/gossipcalc/gossipcalc/internal/memory"
 )
 
 // A roster numbers names by their first appearance. Cache misses are its whole
 // cost: a map has three a name, one after another, and this has one, which warm overlaps.
 type roster struct {
 	names []string
-	slots []slot // open addressing, at most half full
+	slots []slot  // open addressing, at most half full
+	small []int32 // for names that are small integers, the node plus 1 once it is known
 }
 
 type slot struct {
@@ -22,14 +26,26 @@ type slot struct {
 // rosterBytes is the most that a name costs beyond its text, while the slots grow.
 const rosterBytes = 250
 
-// A mention is a name whose hash has been worked out, perhaps on another thread.
-type mention struct{ hash, length uint32 }
-
 var nameSeed = maphash.MakeSeed()
 
 func hashName(name []byte) uint32 { return uint32(maphash.Bytes(nameSeed, name)) }
 
-func (r *roster) node(name []byte) int32 { return r.hashedNode(name, hashName(name)) }
+// node returns the number of a name, which it adds if it is new.
+func (r *roster) node(name []byte) int32 {
+	id := 0
+	for _, c := range name {
+		if id = 10*id + int(c-'0'); c-'0' > 9 || id == 0 || id >= 1<<20 {
+			return r.hashedNode(name, hashName(name))
+		}
+	}
+	if id >= len(r.small) {
+		r.small = append(r.small, make([]int32, id+1)...)
+	}
+	if r.small[id] == 0 {
+		r.small[id] = r.hashedNode(name, hashName(name)) + 1
+	}
+	return r.small[id] - 1
+}
 
 func (r *roster) hashedNode(name []byte, hash uint32) int32 {
 	if 2*len(r.names) >= len(r.slots) {
@@ -45,8 +61,14 @@ func (r *roster) hashedNode(name []byte, hash uint32) int32 {
 	return s.next - 1
 }
 
-func (r *roster) has(name []byte) bool {
-	return r.slots != nil && r.find(name, hashName(name)).next != 0
+func (r *roster) has(name []byte) bool { return r.known(name, hashName(name)) >= 0 }
+
+// known returns the number of a name, or -1. Like warm, it only reads.
+func (r *roster) known(name []byte, hash uint32) int32 {
+	if r.slots == nil {
+		return -1
+	}
+	return r.find(name, hash).next - 1
 }
 
 // find returns the slot that holds a name, or the free one where it belongs.
@@ -60,20 +82,22 @@ func (r *roster) find(name []byte, hash uint32) *slot {
 }
 
 // warm brings into the cache the slots of names that are about to be looked up.
-func (r *roster) warm(mentions []mention) {
+func (r *roster) warm(hashes []uint32) {
 	if r.slots == nil {
 		return
 	}
 	var loaded uint32
-	for _, m := range mentions {
-		loaded |= r.slots[m.hash&uint32(len(r.slots)-1)].hash
+	for _, hash := range hashes {
+		loaded |= r.slots[hash&uint32(len(r.slots)-1)].hash
 	}
 	runtime.KeepAlive(loaded)
 }
 
 func (r *roster) grow() {
 	old := r.slots
-	r.slots = make([]slot, max(64, 2*len(old)))
+	size := max(64, 2*len(old))
+	words := memory.Make[uint64](size * int(unsafe.Sizeof(slot{})) / 8) // for its huge pages; a slot holds no pointer
+	r.slots = unsafe.Slice((*slot)(unsafe.Pointer(&words[0])), size)
 	mask := uint32(len(r.slots) - 1)
 	for _, s := range old {
 		if s.next != 0 {

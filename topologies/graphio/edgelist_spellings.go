@@ -1,0 +1,119 @@
+package graphio
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/gossipcalc/gossipcalc/internal/delimited"
+	"github.com/gossipcalc/gossipcalc/internal/scan"
+)
+
+// mergeSpellings makes one node of 7, 07 and 7.0 if all ids are integers, and refuses stray text among them.
+func (d *draft) mergeSpellings(s *edgeSheet, names []string, firstSeen []int) ([]string, error) {
+	if !slices.ContainsFunc(names, func(name string) bool { return !isInteger(name) }) {
+		return names, nil
+	}
+	var values roster
+	var kept []string
+	var others []int32
+	merged := make([]int32, len(names))
+	for node, name := range names {
+		value, ok := plainInteger(name)
+		if !ok {
+			number, rounded, whole := floatInteger([]byte(name))
+			if rounded && len(others) == 0 && !slices.ContainsFunc(names, func(name string) bool { return delimited.IsWord([]byte(name)) }) {
+				return nil, scan.Errorf(s.Text, firstSeen[node], "the id %s has been rounded, so nodes may have run together; save ids as text or as integers", scan.Quote(name))
+			}
+			if !whole || rounded {
+				others = append(others, int32(node))
+				continue
+			}
+			value = strconv.FormatInt(number, 10)
+			name = value
+		}
+		if merged[node] = values.node([]byte(value)); int(merged[node]) == len(kept) {
+			kept = append(kept, name)
+		}
+	}
+	if len(others) > 0 {
+		if err := d.refuseStrays(s, names, others, firstSeen); err != nil {
+			return nil, err
+		}
+		return d.mergeLookalikes(names), nil
+	}
+	d.renumber(merged)
+	return kept, nil
+}
+
+// mergeLookalikes makes one node of names that print alike: an accent may be a
+// character of its own, and a space may be a non-breaking one. Names that
+// differ in case stay apart, with a note.
+func (d *draft) mergeLookalikes(names []string) []string {
+	if slices.ContainsFunc(names, func(name string) bool { return printed(name) != name }) {
+		var forms roster
+		var kept []string
+		merged := make([]int32, len(names))
+		for node, name := range names {
+			if merged[node] = forms.node([]byte(printed(name))); int(merged[node]) == len(kept) {
+				kept = append(kept, name)
+			}
+		}
+		d.renumber(merged)
+		d.noteCount("merged %s with another that prints alike", len(names)-len(kept), "name")
+		names = kept
+	}
+	loose := func(name string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSuffix(name, "."))) }
+	if slices.ContainsFunc(names, func(name string) bool { return loose(name) != name }) {
+		first := make(map[string]string, len(names))
+		for _, name := range names {
+			if other, found := first[loose(name)]; found {
+				d.note("kept similar names, such as %s and %s, as different nodes", scan.Quote(other), scan.Quote(name))
+				break
+			}
+			first[loose(name)] = name
+		}
+	}
+	return names
+}
+
+func printed(name string) string { return strings.ReplaceAll(norm.NFC.String(name), "\u00a0", " ") }
+
+// refuseStrays looks at the ids that are not integers.
+func (d *draft) refuseStrays(s *edgeSheet, names []string, others []int32, firstSeen []int) error {
+	numbered := len(others) < len(names)
+	words := slices.ContainsFunc(others, func(node int32) bool { return delimited.IsWord([]byte(names[node])) })
+	for _, node := range others {
+		name := []byte(names[node])
+		switch last := name[len(name)-1]; {
+		case !words && delimited.IsMissing(name):
+			return scan.Errorf(s.Text, firstSeen[node], "%s stands where the id of a node should be", scan.Quote(name))
+		case (name[0] == '[') != (last == ']') && bytes.Count(name, []byte("[")) != bytes.Count(name, []byte("]")) && !d.insists():
+			return scan.Errorf(s.Text, firstSeen[node], "%s is part of a printed list; remove the brackets or, if it is a name, say --input-format edgelist", scan.Quote(name))
+		case numbered && !words && !d.insists() && delimited.IsNumber(name):
+			return scan.Errorf(s.Text, firstSeen[node], "the fraction %s stands among whole ids; if it does name a node, say --input-format edgelist", scan.Quote(name))
+		case numbered && (last == ';' || last == ',') && delimited.IsNumber(name[:len(name)-1]),
+			s.Separator == delimited.Blank && (last == ';' || last == ',' || string(name) == "--" || string(name) == "->"),
+			numbered && bytes.ContainsAny(name, " \t") && len(bytes.Trim(name, "0123456789 \t")) == 0:
+			return scan.Errorf(s.Text, firstSeen[node], "%s is no name of a node; use one separator throughout, and only between cells", scan.Quote(name))
+		case numbered && bytes.IndexByte(name, ':') > 0 && len(bytes.Trim(name, "0123456789:.+-e")) == 0 && s.Separator == delimited.Blank && !d.insists():
+			return scan.Errorf(s.Text, firstSeen[node], "%s looks like LIBSVM data, not a node; if it is one, say --input-format edgelist", scan.Quote(name))
+		}
+	}
+	// One row of text among many of numbers is a footer or a second header.
+	if at := firstSeen[others[0]]; numbered && len(others) <= 2 && firstSeen[others[len(others)-1]] == at && len(d.Ends) > 6 && !d.insists() && at != s.rows[0].Start {
+		mentions := 0
+		for _, end := range d.Ends {
+			if slices.Contains(others, end) {
+				mentions++
+			}
+		}
+		if mentions == len(others) {
+			return scan.Errorf(s.Text, at, "%s is the only text among numbered nodes; remove the line or, if it is an edge, say --input-format edgelist", scan.Quote(names[others[0]]))
+		}
+	}
+	return nil
+}
