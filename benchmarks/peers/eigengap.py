@@ -68,6 +68,17 @@ def cholmod(lap: sp.csr_array) -> float:
     return shift_invert(lap, lambda a: cho_factor(a).solve)
 
 
+def inverse_cg(lap: sp.csr_array) -> float:
+    """For graphs that fill a factor in, and whose gap is too small for arpack to get its digits."""
+    jacobi = sp.diags_array(1 / lap.diagonal())
+
+    def pseudo_inverse(x: np.ndarray) -> np.ndarray:
+        y, _ = sla.cg(lap, x - x.mean(), rtol=1e-7, M=jacobi)
+        return y - y.mean()
+
+    return 1 / top_eigenvalue(lap.shape[0], pseudo_inverse, 1e-4, 10)
+
+
 def lobpcg_amg(lap: sp.csr_array) -> float:
     n = lap.shape[0]
     multigrid = pyamg.smoothed_aggregation_solver(sp.csr_matrix(lap + 1e-12 * sp.eye_array(n))).aspreconditioner()
@@ -83,7 +94,7 @@ def networkx(lap: sp.csr_array) -> float:
     return nx.algebraic_connectivity(nx.from_scipy_sparse_array(-sp.triu(lap, 1)), tol=1e-6, seed=0)
 
 
-METHODS = {f.__name__: f for f in (arpack, superlu, cholmod, lobpcg_amg, networkx)}
+METHODS = {f.__name__: f for f in (arpack, superlu, cholmod, inverse_cg, lobpcg_amg, networkx)}
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")

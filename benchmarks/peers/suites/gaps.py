@@ -57,12 +57,12 @@ def shapes(race: Race) -> Iterator[Case]:
         ("tree", n, DIRECT),
         ("cliques", n, DIRECT),
         ("fan", n // 5, DIRECT),
-        ("power-law", n, ["arpack", "lobpcg_amg"]),
-        ("communities", n, ["arpack", "lobpcg_amg"]),
+        ("power-law", n, ["inverse_cg", "cholmod"]),
+        ("communities", n, ["inverse_cg", "arpack"]),
         ("dense", round(2_000 * race.scale**0.5), ["arpack"]),
     ]:
         yield against_best(race, f"{family} n={nodes}", race.graph(family, nodes)[0], routes, 2)
-    for family, routes in [("mesh-2d", DIRECT), ("geometric", DIRECT), ("preferential", ["arpack", "lobpcg_amg"])]:
+    for family, routes in [("mesh-2d", DIRECT), ("geometric", DIRECT), ("preferential", ["inverse_cg"])]:
         path, edges = race.graph(family, n)
         np.savetxt(path, np.c_[edges, np.random.default_rng(race.seed).lognormal(0, 2, len(edges))], fmt="%d %d %.6g")
         yield against_best(race, f"weighted {family} n={n}", path, routes, 2, "--weighted")
