@@ -240,6 +240,17 @@ func (j *generalProduct) chunk(chunk int) {
 
 func (p *General) multiply(dst, x []float64, lo, hi int) {
 	width := len(x) / p.Nodes()
+	if width == 1 {
+		columns, weights, k := p.columns, p.weights[:len(p.columns)], int(p.offsets[lo])
+		for row, end := range p.offsets[lo+1 : hi+1] {
+			sum := p.diagonal[lo+row] * x[lo+row]
+			for ; k < int(end); k++ {
+				sum += weights[k] * x[columns[k]]
+			}
+			dst[lo+row] = sum
+		}
+		return
+	}
 	for row := lo; row < hi; row++ {
 		columns, weights := p.Row(row)
 		at, end, own := row*width, (row+1)*width, p.diagonal[row]

@@ -57,7 +57,7 @@ func FailureGap(ctx context.Context, w *matrix.W, failure float64, options Optio
 		paths, reach = paths+len(neighbors)*len(neighbors), max(reach, 2*floats.Norm(weights, 1))
 		for k, neighbor := range neighbors {
 			if node < int(neighbor) {
-				squares = append(squares, weights[k]*weights[k])
+				squares = append(squares, max(weights[k]*weights[k], 1e-300)) // an edge of weight 0 would be dropped
 			}
 		}
 	}
@@ -74,8 +74,9 @@ func FailureGap(ctx context.Context, w *matrix.W, failure float64, options Optio
 	if err != nil {
 		return Estimate{}, "", err
 	}
-	a, noise, once, twice := w.General(), squared.General(), make([]float64, n), make([]float64, n)
-	m := implicit{null: uniformUnit(n), hi: 1, work: 3 * entries(a), multiply: func(dst, v []float64) {
+	// On one graph, the two number their rows alike.
+	a, noise, once, twice := w.Laplacian(), squared.Laplacian(), make([]float64, n), make([]float64, n)
+	m := implicit{null: uniformUnit(n), hi: 1, work: 3 * float64(2*len(squares)+8*n), multiply: func(dst, v []float64) {
 		a.Relax(once, v, v, matrix.Coefficients{Step: -up})
 		a.Relax(twice, once, once, matrix.Coefficients{Keep: 2, Step: up})
 		noise.Relax(dst, v, v, matrix.Coefficients{Step: 2 * up * failure})

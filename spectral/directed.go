@@ -131,14 +131,26 @@ func closedClasses(p *matrix.General, component []int32, components int) int {
 	return components
 }
 
+// singularGap works on I − PR for the time reversal R, which is symmetric once it is scaled by √π.
 func singularGap(ctx context.Context, rows, columns *matrix.General, pi []float64, options Options) (Estimate, error) {
-	root, scaled, moved := roots(pi), make([]float64, len(pi)), make([]float64, len(pi))
+	nearby := orderTowards(0, rows, columns).nodes
+	forwards, backwards := layOut(rows, nearby, func(_, _ int) float64 { return 1 }), timeReversal(columns, pi, nearby)
+	root, across := roots(arrange(forwards.Order(), pi)), make([]int32, len(pi)) // the two number their rows differently
+	for row, node := range forwards.Order() {
+		across[row] = backwards.Row(node)
+	}
+	x, y, round := make([]float64, len(pi)), make([]float64, len(pi)), matrix.Coefficients{Keep: 1, Step: 1}
 	m := implicit{null: root, hi: 1, work: 2 * entries(rows), multiply: func(dst, v []float64) {
-		columns.Multiply(moved, floats.MulTo(scaled, v, root))
-		floats.Div(moved, pi)
-		rows.Multiply(scaled, moved)
-		for k := range dst {
-			dst[k] = v[k] - root[k]*scaled[k]
+		for row, other := range across {
+			x[other] = v[row] / root[row]
+		}
+		backwards.Relax(y, x, x, round)
+		for row, other := range across {
+			x[row] = y[other]
+		}
+		forwards.Relax(y, x, x, round)
+		for row := range dst {
+			dst[row] = v[row] - root[row]*y[row]
 		}
 	}}
 	if !rows.NonNegative() {

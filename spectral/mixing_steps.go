@@ -12,8 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// A stepper follows starts by sparse products. It holds their densities with respect to π,
-// which move by the time reversal of the chain, whose rows sum to 1.
+// A stepper follows starts by sparse products. It holds their densities with respect to π.
 type stepper struct {
 	ctx       context.Context
 	reversal  *sliced.Matrix
@@ -23,19 +22,10 @@ type stepper struct {
 }
 
 func newStepper(ctx context.Context, p *matrix.General, pi []float64, eps float64) *stepper {
-	transpose, reversal := p.T(), sliced.Rows{Offsets: []int32{0}}
-	for node := range p.Nodes() {
-		sources, weights := transpose.Row(node)
-		for k, source := range sources {
-			reversal.Weights = append(reversal.Weights, weights[k]*(pi[source]/pi[node]))
-		}
-		reversal.Columns = append(reversal.Columns, sources...)
-		reversal.Offsets = append(reversal.Offsets, int32(len(reversal.Columns)))
-	}
+	transpose := p.T()
+	reversal := timeReversal(transpose, pi, narrowOrder(p, transpose).nodes)
 	// The expansion needs real eigenvalues, and its error is absolute.
-	s := &stepper{ctx: ctx, reversal: sliced.New(reversal, narrowOrder(p, transpose).nodes), eps: eps, chebyshev: p.Balance() != nil && eps >= 1e-6}
-	s.pi = ordering{nodes: s.reversal.Order()}.arrange(pi)
-	return s
+	return &stepper{ctx, reversal, arrange(reversal.Order(), pi), eps, p.Balance() != nil && eps >= 1e-6}
 }
 
 // cost is that of following so many starts for t steps, in operations of a dense product.

@@ -3,6 +3,8 @@ package spectral
 import (
 	"slices"
 
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/sliced"
 	"github.com/gossipcalc/gossipcalc/matrix"
 )
 
@@ -63,11 +65,32 @@ func (o ordering) eachBelow(p *matrix.General, visit func(i, j int, value float6
 	}
 }
 
-// arrange returns the nodes' values by place.
-func (o ordering) arrange(values []float64) []float64 {
+// arrange returns the values of the nodes in their order.
+func arrange(nodes []int32, values []float64) []float64 {
 	arranged := make([]float64, len(values))
-	for i, node := range o.nodes {
+	for i, node := range nodes {
 		arranged[i] = values[node]
 	}
 	return arranged
+}
+
+// layOut prepares fast products with the Laplacian whose weights are the entries of p off the diagonal, each times a factor.
+func layOut(p *matrix.General, nearby []int32, factor func(row, column int) float64) *sliced.Matrix {
+	_, entries := p.Traffic()
+	r := sliced.Rows{Offsets: memory.Make[int32](p.Nodes() + 1), Columns: memory.Make[int32](entries), Weights: memory.Make[float64](entries)}
+	for row := range p.Nodes() {
+		columns, weights := p.Row(row)
+		first := int(r.Offsets[row])
+		for k, column := range columns {
+			r.Columns[first+k], r.Weights[first+k] = column, weights[k]*factor(row, int(column))
+		}
+		r.Offsets[row+1] = int32(first + len(columns))
+	}
+	return sliced.New(r, nearby)
+}
+
+// timeReversal lays out the chain that runs backwards, given the transpose of the one that runs forwards.
+// Its rows sum to 1, and it moves densities with respect to π as the chain moves distributions.
+func timeReversal(transpose *matrix.General, pi []float64, nearby []int32) *sliced.Matrix {
+	return layOut(transpose, nearby, func(node, source int) float64 { return pi[source] / pi[node] })
 }

@@ -16,7 +16,7 @@ type symmetricForm struct {
 
 func symmetrize(p *matrix.General) symmetricForm {
 	o := narrowOrder(p)
-	return symmetricForm{o, byRows(p), roots(o.arrange(p.Balance()))}
+	return symmetricForm{o, byRows(p), roots(arrange(o.nodes, p.Balance()))}
 }
 
 // eachLower visits the lower triangle, diagonal included.

@@ -105,8 +105,8 @@ func Eliminate(l, m Band) {
 			floats.Add(beyond[:hi-lo], belowM.Row(i))
 		}
 		eliminateCorner(cornerL, cornerM, beyond[:])
-		solveBelow(belowL, cornerM)
-		solveBelow(belowM, cornerL)
+		SolveRows(belowL, cornerM)
+		SolveRows(belowM, cornerL)
 		AddLower(restL, -1, belowL, belowM)
 		AddLower(restM, -1, belowM, belowL)
 	}

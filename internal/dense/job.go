@@ -15,10 +15,11 @@ type job struct {
 	c, a, b Matrix
 
 	// For a product, left takes the place of a.
-	left  factor
-	depth int
-	alpha float64
-	lower bool // whether b is transposed, and only the lower triangle of c wanted
+	left       factor
+	depth      int
+	alpha      float64
+	transposed bool // b is
+	lower      bool // only that triangle of c is wanted
 }
 
 // A runner binds its loop body once, since a fresh closure would allocate.

@@ -20,13 +20,19 @@ func AddTransposedProduct(c Matrix, alpha float64, a, b Matrix) {
 	job{c: c, alpha: alpha, left: a.transposed(), b: b}.multiply(a.Rows)
 }
 
+// AddProductTransposed adds alpha·a·bᵀ to c.
+func AddProductTransposed(c Matrix, alpha float64, a, b Matrix) {
+	require(c.Rows == a.Rows && a.Cols == b.Cols && b.Rows == c.Cols)
+	job{c: c, alpha: alpha, left: a.plain(), b: b, transposed: true}.multiply(a.Cols)
+}
+
 // AddGram adds alpha·a·aᵀ to the lower triangle of c, diagonal included.
 func AddGram(c Matrix, alpha float64, a Matrix) { AddLower(c, alpha, a, a) }
 
 // AddLower adds alpha·a·bᵀ to the lower triangle of c, diagonal included.
 func AddLower(c Matrix, alpha float64, a, b Matrix) {
 	require(c.Rows == a.Rows && c.Cols == a.Rows && b.Rows == a.Rows && b.Cols == a.Cols)
-	job{c: c, alpha: alpha, left: a.plain(), b: b, lower: true}.multiply(a.Cols)
+	job{c: c, alpha: alpha, left: a.plain(), b: b, transposed: true, lower: true}.multiply(a.Cols)
 }
 
 func (j job) multiply(depth int) {
@@ -45,11 +51,14 @@ func (j *job) multiplyBlock(index int) {
 	for k := 0; k < j.depth; k += maxDepth {
 		end, a := min(k+maxDepth, j.depth), j.left.from(top, k)
 		for left := first; left < min(first+blockCols, j.c.Cols); left += tileCols {
-			right := min(left+tileCols, j.c.Cols)
-			if strip := j.c.Block(top, bottom, left, right); j.lower {
-				addStrip(strip, j.alpha, a, p.packTransposed(j.b.Block(left, right, k, end)), top-left)
+			right, diagonal := min(left+tileCols, j.c.Cols), tileCols
+			if j.lower {
+				diagonal = top - left
+			}
+			if strip := j.c.Block(top, bottom, left, right); j.transposed {
+				addStrip(strip, j.alpha, a, p.packTransposed(j.b.Block(left, right, k, end)), diagonal)
 			} else {
-				addStrip(strip, j.alpha, a, p.pack(j.b.Block(k, end, left, right)), tileCols)
+				addStrip(strip, j.alpha, a, p.pack(j.b.Block(k, end, left, right)), diagonal)
 			}
 		}
 	}

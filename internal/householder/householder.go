@@ -1,8 +1,9 @@
-// Package householder finds all eigenvalues of a symmetric matrix, on all cores.
+// Package householder finds all eigenvalues of a dense matrix, on all cores.
 //
-// Reflections reduce the matrix to a band, in matrix products, and the band to a tridiagonal
+// Reflections reduce a symmetric matrix to a band, in matrix products, and the band to a tridiagonal
 // matrix, whose eigenvalues are bisected. A matrix that is a band already skips the first stage.
 // See Bischof, Lang and Sun, ACM Transactions on Mathematical Software 26, 2000.
+// Any other matrix is reduced to Hessenberg form, for the QR algorithm.
 package householder
 
 import (
@@ -26,8 +27,13 @@ func New(order, bandwidth int) *Matrix {
 	if bandwidth <= panelWidth+order/12 {
 		return &Matrix{order: order, band: newBand(order, bandwidth)}
 	}
-	padded := roundUp(order, lanes)
-	return &Matrix{order: order, full: dense.New(padded, padded|lanes).Block(0, padded, 0, padded)} // an odd number of cache lines a row
+	return &Matrix{order: order, full: padded(order)}
+}
+
+// padded returns zeros of an order that is rounded up to whole blocks. A row takes an odd number of cache lines, so that columns spread over the cache.
+func padded(order int) dense.Matrix {
+	n := roundUp(order, lanes)
+	return dense.New(n, n|lanes).Block(0, n, 0, n)
 }
 
 // Set sets the entries (i, j) and (j, i), for j ≤ i.
@@ -59,10 +65,13 @@ func (m *Matrix) Eigenvalues(ctx context.Context) ([]float64, error) {
 
 func roundUp(n, multiple int) int { return parallel.Chunks(n, multiple) * multiple }
 
+// A norm this small is far below rounding, and products of it would underflow.
+const negligible = 1e-100
+
 // reflector turns x into the u for which I − uuᵀ maps x onto its first axis, and returns where it lands.
 func reflector(x []float64) (image float64) {
 	norm := math.Sqrt(floats.Dot(x, x))
-	if norm < 1e-100 { // far below rounding, and products of it would underflow
+	if norm < negligible {
 		clear(x)
 		return 0
 	}

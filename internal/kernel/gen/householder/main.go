@@ -11,7 +11,9 @@ const vectorBytes = 32
 
 func main() {
 	b.ConstraintExpr("!purego")
-	kernel("multiplyAVX2", "func(dst, a *float64, stride, n int, x *float64)", multiply)
+	kernel("multiplyAVX2", "func(dst, a *float64, stride, n int, x *float64)", func() { multiply("n", false) })
+	kernel("multiplyBothAVX2", "func(dst, a *float64, stride, rows, n int, x, z, w *float64)", func() { multiply("rows", true) })
+	kernel("reflectRowsAVX2", "func(x, y, z *float64, n int, u *float64)", reflectRows)
 	kernel("multiplyTransposedAVX2", "func(dst, a *float64, stride, n int, x *float64)", multiplyTransposed)
 	kernel("subtractTwoAVX2", "func(a *float64, stride, n int, p, u, v, q *float64)", subtractTwo)
 	kernel("countBelowAVX2", "func(counts *int64, t *float64, groups int, x *float64)", countBelow)
@@ -68,25 +70,38 @@ func address(of operand.Mem) reg.Register {
 	return pointer
 }
 
-// multiply takes four rows at a time.
-func multiply() {
+// multiply takes four rows at a time. With both set, it also adds them to z in the proportions w.
+func multiply(height string, both bool) {
 	dst, a, stride, n, x := load("dst"), load("a"), load("stride"), load("n"), load("x")
-	loop("rows", n, 4, func(i reg.Register) {
-		rows, sums := []reg.Register{a}, zeros(8)
+	loop("rows", load(height), 4, func(i reg.Register) {
+		rows, sums := []reg.Register{a}, zeros(4)
 		for k := range 3 {
 			rows = append(rows, address(at(rows[k], stride)))
 		}
-		loop("columns", n, 8, func(j reg.Register) {
-			for half := range 2 {
-				entries := fetch(at(x, j).Offset(half * vectorBytes))
-				for k, row := range rows {
-					b.VFMADD231PD(at(row, j).Offset(half*vectorBytes), entries, sums[4*half+k])
+		var z reg.Register
+		var scales []reg.VecVirtual
+		if both {
+			w := load("w")
+			for k := range rows {
+				scales = append(scales, broadcast(at(w, i).Offset(8*k)))
+			}
+			z = load("z")
+		}
+		loop("columns", n, 4, func(j reg.Register) {
+			ofX, total := fetch(at(x, j)), b.YMM()
+			if both {
+				b.VMOVUPD(at(z, j), total)
+			}
+			for k, row := range rows {
+				entries := fetch(at(row, j))
+				if b.VFMADD231PD(entries, ofX, sums[k]); both {
+					b.VFMADD231PD(entries, scales[k], total)
 				}
 			}
+			if both {
+				b.VMOVUPD(total, at(z, j))
+			}
 		})
-		for k := range rows {
-			b.VADDPD(sums[4+k], sums[k], sums[k])
-		}
 		b.VHADDPD(sums[1], sums[0], sums[0])
 		b.VHADDPD(sums[3], sums[2], sums[2])
 		b.VPERM2F128(operand.U8(0x21), sums[2], sums[0], sums[1])
@@ -144,6 +159,25 @@ func subtractTwo() {
 			}
 		})
 		b.LEAQ(at(rows[1], stride), a)
+	})
+}
+
+// reflectRows stores y after z, which it may be.
+func reflectRows() {
+	rows, u := []reg.Register{load("x"), load("y"), load("z")}, load("u")
+	var scales []reg.VecVirtual
+	for k := range rows {
+		scales = append(scales, broadcast(operand.Mem{Base: u, Disp: 8 * k}))
+	}
+	loop("columns", load("n"), 4, func(j reg.Register) {
+		entries, share := []reg.VecVirtual{fetch(at(rows[0], j)), fetch(at(rows[1], j)), fetch(at(rows[2], j))}, b.YMM()
+		b.VMULPD(entries[0], scales[0], share)
+		b.VFMADD231PD(entries[1], scales[1], share)
+		b.VFMADD231PD(entries[2], scales[2], share)
+		for k := 2; k >= 0; k-- {
+			b.VFNMADD231PD(share, scales[k], entries[k])
+			b.VMOVUPD(entries[k], at(rows[k], j))
+		}
 	})
 }
 
