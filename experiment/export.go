@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -31,8 +32,7 @@ func Export(network *Network, path string, options Options) (*Exported, error) {
 		return nil, err
 	}
 	exported := &Exported{Description: network.withNotes(), File: path, Content: "graph"}
-	extension := strings.ToLower(filepath.Ext(path))
-	if !slices.Contains(matrixfile.Extensions(), extension) {
+	if !ExportsMatrix(path) {
 		return exported, graphio.Write(path, g)
 	}
 	w, err := network.CSR()
@@ -42,11 +42,39 @@ func Export(network *Network, path string, options Options) (*Exported, error) {
 	raw := w.RawMatrix()
 	m := &matrixfile.Matrix{Size: g.Nodes(), Offsets: narrowed(raw.Indptr), Columns: narrowed(raw.Ind), Values: raw.Data, Names: ownNames(g)}
 	m.DropZeros()
-	if exported.Content = "matrix"; m.Names != nil && extension != ".csv" {
+	exported.Content = "matrix"
+	if extension := extensionOf(path); m.Names != nil && extension != ".csv" {
 		exported.Notes = append(exported.Notes, fmt.Sprintf("%s has no place for names: its rows are the nodes in the order of an export to .graphml or .csv, from %q", extension, m.Names[0]))
 	}
 	return exported, matrixfile.Write(path, m, options.MaxMemory)
 }
+
+// ExportGraph is Open and Export for a graph file, but spares the weights and
+// the spectrum, which take far longer. The result describes only the graph.
+func ExportGraph(graph, path string, options Options) (*Exported, error) {
+	from, err := openSource(graph, options)
+	if err != nil {
+		return nil, err
+	}
+	g, err := from.graph()
+	if err != nil {
+		return nil, err
+	}
+	if err := graphio.Write(path, g); err != nil {
+		return nil, err
+	}
+	exported := &Exported{Description: Description{Graph: from.summarize(options), Notes: from.notes}, File: path, Content: "graph"}
+	exported.Spectrum, exported.Contraction = summarizeSpectrum(unknownSpectrum()), newContraction(math.NaN(), 1, math.NaN(), 1)
+	exported.Graph.Changing = from.changing()
+	return exported, nil
+}
+
+// ExportsMatrix reports whether Export writes W to this path, rather than the graph.
+func ExportsMatrix(path string) bool {
+	return slices.Contains(matrixfile.Extensions(), extensionOf(path))
+}
+
+func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 func narrowed(indices []int) []int32 {
 	narrow := memory.Make[int32](len(indices))
@@ -64,7 +92,7 @@ func CheckExport(path string) error {
 			extensions = append(extensions, format.Extensions...)
 		}
 	}
-	if !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
+	if !slices.Contains(extensions, extensionOf(path)) {
 		return fmt.Errorf("%s: W is exported as .mtx, .npy, .npz or .csv, and the graph as .edges, .graphml or .dot", path)
 	}
 	return nil

@@ -2,10 +2,12 @@ package experiment
 
 import (
 	"fmt"
+	"os"
 	"sync"
 
 	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/topologies"
+	"github.com/gossipcalc/gossipcalc/topologies/graphio"
 )
 
 // A source is a graph with what is known of where it came from.
@@ -20,6 +22,52 @@ type source struct {
 	summarized sync.Once
 	summary    GraphSummary
 }
+
+// openSource reads a file, or parses a spec without building its graph.
+func openSource(graph string, options Options) (*source, error) {
+	if _, missing := os.Stat(graph); topologies.IsSpec(graph) || missing != nil && specLike.MatchString(graph) {
+		return familySource(graph, options)
+	}
+	options.stage("reading")
+	file, err := graphio.Read(graph, graphio.Options{
+		Format: options.InputFormat, Directed: options.Directed, Weighted: options.Weighted, Header: options.Header, MaxMemory: options.MaxMemory,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return newSource(graph, file.Graph, file.Notes, options), nil
+}
+
+func familySource(text string, options Options) (*source, error) {
+	spec, err := topologies.ParseSpec(text)
+	switch {
+	case err != nil:
+		return nil, err
+	case options.Directed && !spec.Directed():
+		return nil, fmt.Errorf("--directed tells how to read a file, and %s is an undirected family; exponential and directed-ring are directed", spec)
+	case options.Weighted:
+		return nil, fmt.Errorf("--weighted keeps the edge weights of a file, and the family %s has none", spec)
+	}
+	from := &source{name: spec.String(), nodes: spec.Nodes(), directed: spec.Directed(), spec: spec}
+	from.graph = sync.OnceValues(func() (*topologies.Graph, error) {
+		if err := checkMemory(spec.String(), float64(spec.Nodes()), spec.ExpectedEdges(), options); err != nil {
+			return nil, err
+		}
+		options.stage("building")
+		return spec.Build(options.Seed, options.MaxMemory)
+	})
+	if _, connected := spec.Shape(); !connected && options.LargestComponent && !spec.Changing() {
+		g, err := from.graph()
+		if err != nil {
+			return nil, err
+		}
+		from = newSource(from.name, g, nil, options)
+		from.spec = spec
+	}
+	return from, nil
+}
+
+func (s *source) changing() bool { return s.spec != nil && s.spec.Changing() }
 
 func newSource(name string, g *topologies.Graph, notes []string, options Options) *source {
 	if options.LargestComponent {

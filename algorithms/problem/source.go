@@ -37,8 +37,8 @@ func Open(ctx context.Context, source Source, options Options) (*Problem, error)
 	var data *Data
 	var err error
 	recipe, arguments, _ := strings.Cut(source.Name, ":")
-	if source.Label != "" && slices.Contains([]string{"hard", "dense", "sparse"}, recipe) {
-		return nil, fmt.Errorf("--label names a column of a file, and %s data are generated", recipe)
+	if (source.Label != "" || source.Header != HeaderAuto) && slices.Contains([]string{"hard", "dense", "sparse"}, recipe) {
+		return nil, fmt.Errorf("--label and --data-header concern a file, and %s data are generated", recipe)
 	}
 	switch recipe {
 	case "hard":

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/gossipcalc/gossipcalc/experiment"
+	"github.com/gossipcalc/gossipcalc/topologies"
 	"github.com/gossipcalc/gossipcalc/topologies/graphio"
 )
 
@@ -32,19 +33,24 @@ type networkFlags struct {
 	Matchings        bool    `help:"In each round, only the pairs of a random matching of the graph average."`
 	Dimension        float64 `placeholder:"D" help:"The dimension that the jacobi method assumes (default: that of a lattice, or 2)."`
 	InputFormat      string  `placeholder:"NAME" help:"The graph file's format, if its banner and extension do not tell."`
-	Header           *bool   `negatable:"" help:"Whether the first row of the file names its columns."`
+	Header           *bool   `negatable:"" help:"Whether the first row of the graph or matrix file names its columns."`
 	Tol              float64 `default:"${tol}" help:"Relative accuracy of the gaps above 1000 nodes."`
 }
 
 func (f networkFlags) apply(options *experiment.Options) {
 	options.Weights, options.LargestComponent, options.InputFormat, options.Tol = f.Weights, f.LargestComponent, f.InputFormat, f.Tol
 	options.Directed, options.Weighted, options.LinkFailure, options.Matchings, options.Dimension = f.Directed, f.Weighted, f.LinkFailure, f.Matchings, f.Dimension
-	if f.Header != nil {
-		options.Header = graphio.HeaderAbsent
-		if *f.Header {
-			options.Header = graphio.HeaderPresent
-		}
+	options.Header = headerOf(f.Header)
+}
+
+func headerOf(flag *bool) graphio.Header {
+	switch {
+	case flag == nil:
+		return graphio.HeaderAuto
+	case *flag:
+		return graphio.HeaderPresent
 	}
+	return graphio.HeaderAbsent
 }
 
 // shapesNetwork reports whether a flag is given that means nothing without a graph.
@@ -59,10 +65,26 @@ func (a graphArgument) open(c *console, options experiment.Options) (*experiment
 	if a.Graph == "" {
 		return nil, usagef("name a graph: a family such as grid:32x32, a file, or - for standard input; or give --matrix")
 	}
+	if err := a.checkFileFlags(options); err != nil {
+		return nil, err
+	}
 	if a.Matrix != "" {
 		return experiment.OpenMatrix(c.ctx, a.Matrix, options)
 	}
 	return experiment.Open(c.ctx, a.Graph, options)
+}
+
+// checkFileFlags refuses flags that would have no effect. A sweep allows them, since it may mix files and families.
+func (a graphArgument) checkFileFlags(options experiment.Options) error {
+	switch family := a.Matrix == "" && topologies.IsSpec(a.Graph); {
+	case family && options.Header != graphio.HeaderAuto:
+		return usagef("--header and --no-header concern a graph file, and %s is a family; for --data or --start, say --data-header or --no-data-header", a.Graph)
+	case family && options.InputFormat != "":
+		return usagef("--input-format concerns a graph file, and %s is a family", a.Graph)
+	case a.Matrix != "" && (options.Weighted || options.Directed):
+		return usagef("--matrix always keeps its weights and directions; leave out --weighted and --directed")
+	}
+	return nil
 }
 
 // prepare checks where the report goes, and then opens the network.

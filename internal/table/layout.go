@@ -73,7 +73,7 @@ func joinDecimalCommas(sheet *delimited.Sheet, options Options) (*delimited.Shee
 	case certain || named && options.Header == HeaderPresent:
 		return delimited.Split(sheet.Text, ';')
 	case named && options.Header == HeaderAuto:
-		return nil, errors.New("this is either one named column with decimal commas or two columns under a title; save it with decimal points, or name both columns")
+		return nil, errors.New("this is either one named column with decimal commas or two columns under a title; say --data-header for the first, or name both columns")
 	}
 	return sheet, nil
 }
@@ -134,11 +134,11 @@ func (l *layout) startsWithHeader(options Options) (bool, error) {
 		if delimited.NumbersColumns(slices.DeleteFunc(slices.Clone(first.Cells), func(cell []byte) bool { return !delimited.IsNumber(cell) })) && numbers > 1 {
 			return true, nil
 		}
-		cure := "start every name with a letter"
+		flag := "--data-header"
 		if options.Square {
-			cure = "say --header"
+			flag = "--header"
 		}
-		return false, scan.Errorf(l.Text, first.Start, "the first row mixes text and numbers; if it names the columns, %s", cure)
+		return false, scan.Errorf(l.Text, first.Start, "the first row mixes text and numbers; if it names the columns, say %s", flag)
 	case options.Square && delimited.IsWord(first.Cells[0]) && len(first.Cells) > 1 && bytes.Equal(first.Cells[1], below[0].Cells[0]):
 		return true, nil
 	case labels && distinctIDs(first.Cells) && (l.Width > 2 || bytes.ContainsAny(below[0].Cells[0], ".,")):
@@ -179,7 +179,7 @@ func (l *layout) numberedHeader(options Options) (bool, error) {
 		}
 	}
 	if l.Width > 2 {
-		return false, scan.Errorf(l.Text, l.rows[0].Start, "the first row, 0 to %d, could be data or column numbers; put names in its place or, if it is data, above it", l.Width-1)
+		return false, scan.Errorf(l.Text, l.rows[0].Start, "the first row, 0 to %d, could be data or column numbers; say --data-header or --no-data-header", l.Width-1)
 	}
 	return false, nil
 }

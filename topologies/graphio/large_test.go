@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gossipcalc/gossipcalc/internal/files"
+	"github.com/gossipcalc/gossipcalc/topologies"
 )
 
 // Files of many blocks, with lines that leave the fast path, against a list kept on the side.
@@ -86,5 +87,41 @@ func BenchmarkEdgeList(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+// Lists of the usual graphs start with the edge 0,1. Under pandas's header, a random graph without that edge must not gain it.
+func TestEdgeOrColumnNumbers(t *testing.T) {
+	read := func(header, spec string, seed uint64) (got, want int, err error) {
+		g, err := topologies.Generate(spec, seed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		text := []byte(header)
+		for edge := range g.All() {
+			text = fmt.Appendf(text, "%d,%d\n", edge.From, edge.To)
+		}
+		result, err := sample{name: "g.csv", text: string(text)}.read()
+		if err != nil {
+			return 0, 0, err
+		}
+		return result.Graph.Edges(), g.Edges(), nil
+	}
+	for _, spec := range strings.Fields("path:9 ring:3 ring:12 ring:12,k=3 star:12 wheel:12 complete:12 grid:3x3 grid:3x4 grid:4x4 torus:3x4 torus:4x4 torus:3x3x3 hypercube:8 " +
+		"hypercube:16 hypercube:256 tree:12 tree:200 barbell:12 lollipop:14 expander:100 preferential:15,m=3 preferential:500,m=3 small-world:100,k=2,p=0.05") {
+		if got, want, err := read("", spec, 1); err != nil || got != want {
+			t.Errorf("%s: got %d edges and the error %v; want %d", spec, got, err, want)
+		}
+	}
+	for _, spec := range []string{"erdos-renyi:20,p=0.3", "erdos-renyi:40,p=0.5", "erdos-renyi:100,p=0.1", "regular:30,degree=4", "regular:300,degree=3"} {
+		wrong := 0
+		for seed := range uint64(100) {
+			if got, want, _ := read("0,1\n", spec, seed); got != want {
+				wrong++
+			}
+		}
+		if wrong > 3 {
+			t.Errorf("%s: %d of 100 gained an edge", spec, wrong)
+		}
 	}
 }
