@@ -143,7 +143,7 @@ func TestPredictorsOnManyRowsAndManyFeatures(t *testing.T) {
 }
 
 func BenchmarkStep(b *testing.B) {
-	for _, data := range []string{"dense:rows=100000,features=28", "sparse:rows=100000,features=47236"} {
+	for _, data := range []string{"dense:rows=2000,features=28", "dense:rows=100000,features=28", "sparse:rows=100000,features=47236"} {
 		all := variants(open(data, problem.Logistic, 1e-3))
 		for _, name := range []string{"saga", "svrg", "rpdg", "point_saga"} {
 			b.Run(data+"/"+name, func(b *testing.B) { all[name].start(random.New(1, "benchmark", 0)).Advance(b.N) })

@@ -14,8 +14,8 @@ import (
 //
 // and then stores a as a_j.
 func (s *Sum) PointSAGA(step float64, source *rand.Rand) algorithms.Method {
-	table := s.slopesAtZero()
-	queue := rowwise.NewQueue(s.p.Data, s.uniform, source, table, s.p.SquaredNorms)
+	table := rowwise.SlopesAtZero(s.p)
+	queue := s.uniform(source, table, s.p.SquaredNorms)
 	return &pointSAGA{s.newIterate(s.atZero, queue), step / (1 + step*s.p.Lambda), table}
 }
 
@@ -32,7 +32,7 @@ func (m *pointSAGA) Advance(iterations int) {
 		columns, values := data.Row(j)
 		m.descend(m.step)
 		margin, reach := m.margin(columns, values), m.step*m.p.SquaredNorms[j]
-		slope := rowwise.Prox(m.p.Loss, data.Labels[j], 1, reach, margin+reach*m.table[j], margin)
+		slope := rowwise.Prox{Label: data.Labels[j], Alpha: 1, Beta: reach, Z: margin + reach*m.table[j]}.Solve(m.p.Loss, margin)
 		m.add(columns, values, -m.step, toMean, slope-m.table[j])
 		m.table[j] = slope
 	}

@@ -80,7 +80,7 @@ func (x *iterate) shared() *iterate { return x }
 func (v variant) scheduled(row func(t int) int) algorithms.Method {
 	method, t := v.start(random.New(1, "unused", 0)), 0
 	x := method.(interface{ shared() *iterate }).shared()
-	x.queue.Draw = func(dst []int32, _ *rand.PCG) {
+	x.queue.Draw = func(dst []int32) {
 		for k := range dst {
 			dst[k], t = int32(row(t)), t+1
 		}

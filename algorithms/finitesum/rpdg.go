@@ -20,23 +20,17 @@ import (
 // where D is the change in loss′(u_j), which ḡ takes in only afterwards.
 func (s *Sum) RPDG(parameters bounds.RPDG, source *rand.Rand) algorithms.Method {
 	m := &rpdg{parameters: parameters, margins: memory.Make[float64](s.p.Rows())}
-	draw := s.uniform
+	var draw rowwise.Draw
 	if parameters.Weighted {
-		m.slant = s.p.Loss.MaxCurvature() / (2 * s.Theory.MeanRow)
-		draw = s.weighted
+		m.slant, draw = s.p.Loss.MaxCurvature()/(2*s.Theory.MeanRow), rowwise.Weighted(s.weightedTable(), source)
+	} else {
+		draw = rowwise.Uniform(s.p.Rows(), source)
 	}
-	m.iterate = s.newIterate(s.atZero, rowwise.NewQueue(s.p.Data, draw, source, m.margins, s.p.SquaredNorms))
+	m.iterate = s.newIterate(s.atZero, rowwise.NewQueue(s.p.Data, draw, m.margins, s.p.SquaredNorms))
 	return m
 }
 
-// weighted draws half of the rows uniformly, and half by their squared norms.
-func (s *Sum) weighted(dst []int32, source *rand.PCG) {
-	table := s.weightedTable()
-	for k := range dst {
-		dst[k] = int32(table.Pick(source.Uint64()))
-	}
-}
-
+// newWeightedTable draws half of the rows uniformly, and half by their squared norms.
 func (s *Sum) newWeightedTable() random.Alias {
 	odds := make([]float64, s.p.Rows())
 	for j, squares := range s.p.SquaredNorms {

@@ -15,7 +15,7 @@ import (
 //
 //	θ ← θ − step·(D·x_j + ḡ + λθ),   then   a_j ← a_j + D.
 func (s *Sum) SAGA(step float64, source *rand.Rand) algorithms.Method {
-	return s.newTabled(step, step, s.slopesAtZero(), s.atZero, source)
+	return s.newTabled(step, step, rowwise.SlopesAtZero(s.p), s.atZero, source)
 }
 
 // SAG starts the method of Le Roux, Schmidt and Bach (NIPS 2012). It is SAGA
@@ -32,7 +32,7 @@ type tabled struct {
 }
 
 func (s *Sum) newTabled(step, rowStep float64, table, mean []float64, source *rand.Rand) *tabled {
-	return &tabled{s.newIterate(mean, rowwise.NewQueue(s.p.Data, s.uniform, source, table)), step, rowStep, table}
+	return &tabled{s.newIterate(mean, s.uniform(source, table)), step, rowStep, table}
 }
 
 func (m *tabled) Advance(iterations int) { m.steps(iterations, true) }
@@ -59,8 +59,8 @@ func (m *tabled) steps(count int, store bool) {
 // steps as SAGA does but leaves the table alone, except that with probability
 // 1/N it recomputes all of it, at the θ from before the step.
 func (s *Sum) SVRG(step float64, source *rand.Rand) algorithms.Method {
-	m := &svrg{tabled: s.newTabled(step, step, s.slopesAtZero(), s.atZero, source), mean: make([]float64, s.p.Features())}
-	coins := rand.New(rand.NewPCG(source.Uint64(), source.Uint64()))
+	m := &svrg{tabled: s.newTabled(step, step, rowwise.SlopesAtZero(s.p), s.atZero, source), mean: make([]float64, s.p.Features())}
+	coins := rand.New(rowwise.Split(source))
 	m.wait = func() int { return rowwise.Wait(1/s.Theory.Rows, coins) }
 	m.left = m.wait()
 	return m

@@ -11,7 +11,7 @@ import (
 //
 //	θ ← θ − 2/(μ(t + offset)) · (loss′(x_j·θ)·x_j + λθ).
 func (s *Sum) SGD(offset float64, source *rand.Rand) algorithms.Method {
-	return &sgd{s.newIterate(nil, rowwise.NewQueue(s.p.Data, s.uniform, source)), offset}
+	return &sgd{s.newIterate(nil, s.uniform(source)), offset}
 }
 
 type sgd struct {

@@ -13,7 +13,6 @@ import (
 	"github.com/gossipcalc/gossipcalc/algorithms/internal/rowwise"
 	"github.com/gossipcalc/gossipcalc/algorithms/problem"
 	"github.com/gossipcalc/gossipcalc/bounds"
-	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"github.com/gossipcalc/gossipcalc/internal/random"
 	"gonum.org/v1/gonum/floats"
 )
@@ -56,16 +55,7 @@ func New(p *problem.Problem) (*Sum, error) {
 // Bytes returns the most memory that one run of any method takes.
 func (s *Sum) Bytes() float64 { return 8 * float64(s.p.Rows()+5*s.p.Features()) }
 
-func (s *Sum) uniform(dst []int32, source *rand.PCG) {
-	for k := range dst {
-		dst[k] = int32(rowwise.Below(s.p.Rows(), source))
-	}
-}
-
-func (s *Sum) slopesAtZero() []float64 {
-	table := memory.Make[float64](s.p.Rows())
-	for j, label := range s.p.Data.Labels {
-		table[j] = s.p.Loss.Slope(label, 0)
-	}
-	return table
+// uniform returns a queue of uniform draws.
+func (s *Sum) uniform(source *rand.Rand, tables ...[]float64) *rowwise.Queue {
+	return rowwise.NewQueue(s.p.Data, rowwise.Uniform(s.p.Rows(), source), tables...)
 }

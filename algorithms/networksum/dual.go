@@ -54,29 +54,49 @@ func change(scale, point, momentum float64) pairs.Pair {
 	return pairs.Pair{First: (momentum + point) / 2, Second: (momentum - point) / (2 * scale)}
 }
 
+const leastScale = 0x1p-200
+
 // rescale keeps the scale far from underflow. A power of two changes no digit, so it may come at any time.
 func (d *dual) rescale() {
-	const small = 0x1p-200
-	for d.scale < small {
-		d.centres.ScaleSecond(small)
-		d.leaves.ScaleSecond(small)
-		d.scale /= small
+	for d.scale < leastScale {
+		d.centres.ScaleSecond(leastScale)
+		d.leaves.ScaleSecond(leastScale)
+		d.scale /= leastScale
 	}
 }
 
-// localStep takes a proximal step on row j's slope, and moves its centre so that
-// λΣθ + (n/N)Σb·x stays 0.
-func (d *dual) localStep(centre pairs.Vector, j int, scale float64) {
-	columns, values := d.p.Data.Row(j)
-	leaf, share := d.leaves[2*j:2*j+2], d.shares[j]
+// locals are local steps, at different nodes, that have been begun.
+type locals struct {
+	prox  rowwise.Batch
+	steps [rowwise.BatchSize]struct {
+		position, row int
+		scale         float64
+	}
+}
+
+// begin sets up a proximal step on row j's slope, and finishes the batch if that fills it.
+func (d *dual) begin(batch *locals, position, j int, scale float64) {
+	leaf, h := d.leaves[2*j:2*j+2], 2*d.shares[j]
 	slope, momentum := leaf[0]-scale*leaf[1], leaf[0]+scale*leaf[1]
-	h, unit := 2*share, change(scale, share, 1)
-	margin := point(scale).Dot(centre.Dots(columns, values))
-	target := momentum - h*slope + h*d.curvature*margin
-	delta := rowwise.Prox(d.p.Loss, d.p.Data.Labels[j], h*d.curvature, 1-h, target, margin) - momentum
-	centre.Add(columns, values, unit.Times(d.reaction).Times(delta))
-	leaf[0] += delta * unit.First
-	leaf[1] += delta * unit.Second
+	margin := point(scale).Dot(d.centre(position).Dots(d.p.Data.Row(j)))
+	step := &batch.steps[batch.prox.Len]
+	step.position, step.row, step.scale = position, j, scale
+	batch.prox.Add(rowwise.Prox{Label: d.p.Data.Labels[j], Alpha: h * d.curvature, Beta: 1 - h, Z: momentum - h*slope + h*d.curvature*margin}, margin)
+	if batch.prox.Len == rowwise.BatchSize {
+		d.finish(batch)
+	}
+}
+
+// finish takes the steps, and moves each centre so that λΣθ + (n/N)Σb·x stays 0.
+func (d *dual) finish(batch *locals) {
+	for k, slope := range batch.prox.Solve(d.p.Loss) {
+		step := &batch.steps[k]
+		leaf := d.leaves[2*step.row : 2*step.row+2]
+		moved := change(step.scale, d.shares[step.row], 1).Times(slope - (leaf[0] + step.scale*leaf[1]))
+		leaf[0], leaf[1] = leaf[0]+moved.First, leaf[1]+moved.Second
+		columns, values := d.p.Data.Row(step.row)
+		d.centre(step.position).Add(columns, values, moved.Times(d.reaction))
+	}
 }
 
 // eachCentre spreads a pass over the nodes' vectors on all cores, if it is long enough.

@@ -91,11 +91,18 @@ func (m *dvr) Advance(iterations int) {
 func (m *dvr) localSteps(g *group) {
 	loss, reaction := m.p.Loss, -m.weight/m.p.Lambda
 	for range m.stretch {
-		for position := g.lo; position < g.hi; position++ {
-			j, theta := g.queue.Next(), m.row(m.theta, position)
-			label, old := m.p.Data.Labels[j], m.margins[j]
-			m.margins[j] += 2 * m.form.shares[j] * (m.margin(j, theta) - old)
-			m.addRow(theta, j, reaction*(rowwise.Slope(loss, label, m.margins[j])-rowwise.Slope(loss, label, old)))
+		for lo := g.lo; lo < g.hi; lo += rowwise.BatchSize {
+			drawn := g.rows[:min(rowwise.BatchSize, g.hi-lo)]
+			for k := range drawn {
+				j := g.queue.Next()
+				label, old := m.p.Data.Labels[j], m.margins[j]
+				m.margins[j] += 2 * m.form.shares[j] * (m.margin(j, m.row(m.theta, lo+k)) - old)
+				drawn[k], g.labels[2*k], g.labels[2*k+1], g.margins[2*k], g.margins[2*k+1] = j, label, label, old, m.margins[j]
+			}
+			slopes := g.take(loss, 2*len(drawn))
+			for k, j := range drawn {
+				m.addRow(m.row(m.theta, lo+k), j, reaction*(slopes[2*k+1]-slopes[2*k]))
+			}
 		}
 	}
 }

@@ -115,37 +115,53 @@ func (e *EdgeWise) Bytes() float64 { return e.sum.bytes(2, 3) }
 // Start starts a run in which a gossip takes the time tau.
 func (e *EdgeWise) Start(tau float64, source *rand.Rand) algorithms.Method {
 	m := &edgeWise{form: e, dual: e.sum.newDual(e.Rho, e.shares), Clocks: algorithms.NewClocks(len(e.loads), tau)}
-	m.queue = rowwise.NewQueue(m.p.Data, func(dst []int32, source *rand.PCG) {
-		for k := range dst {
-			dst[k] = int32(e.table.Pick(source.Uint64()))
-		}
-	}, source, m.leaves, m.shares)
+	m.queue, m.busyIn = rowwise.NewQueue(m.p.Data, rowwise.Weighted(e.table, source), m.leaves, m.shares), make([]int, len(e.loads))
 	return m
 }
 
+// An edgeWise run lets local steps wait in a batch until one of their nodes acts again.
 type edgeWise struct {
 	*dual
 	*algorithms.Clocks
 	form  *EdgeWise
 	queue *rowwise.Queue
+
+	waiting locals
+	batch   int   // the number of that batch
+	busyIn  []int // the last batch with a step of each node
 }
 
 func (m *edgeWise) Advance(iterations int) {
 	rows := m.p.Rows()
 	size, larger := rows/m.p.Nodes(), rows%m.p.Nodes()
 	for range iterations {
-		m.scale *= m.shrink
-		m.rescale()
+		if m.scale *= m.shrink; m.scale < leastScale {
+			m.nextBatch()
+			m.rescale()
+		}
 		if drawn := m.queue.Next(); drawn < rows {
 			node := max(drawn/(size+1), (drawn-larger)/size) // the inverse of Problem.Block
-			m.localStep(m.centre(node), drawn, m.scale)
+			if m.busyIn[node] == m.batch {
+				m.nextBatch()
+			}
+			m.busyIn[node] = m.batch
+			m.begin(&m.waiting, node, drawn, m.scale)
 			m.Work(node, 1)
 		} else {
-			l := m.form.links[drawn-rows]
+			l := &m.form.links[drawn-rows]
+			if m.busyIn[l.from] == m.batch || m.busyIn[l.to] == m.batch {
+				m.nextBatch()
+			}
 			pairs.Exchange(m.centre(int(l.from)), m.centre(int(l.to)), point(m.scale), change(m.scale, 0.5, l.momentumStep))
 			m.Exchange(int(l.from), int(l.to))
 		}
 	}
+	m.nextBatch()
+}
+
+func (m *edgeWise) nextBatch() {
+	m.finish(&m.waiting)
+	m.batch++
 }
 
 func (m *edgeWise) Cost() algorithms.Cost {

@@ -25,12 +25,9 @@ func (s *Sum) GTSAGA(step float64, source *rand.Rand) algorithms.Method {
 	size := s.p.Nodes() * s.p.Features()
 	m := &gtSAGA{
 		plain: plain{s, memory.Make[float64](size)}, step: step, tracker: s.gradientsAtZero(),
-		next: memory.Make[float64](size), table: memory.Make[float64](s.p.Rows()), sizes: make([]int, s.p.Nodes()),
+		next: memory.Make[float64](size), table: rowwise.SlopesAtZero(s.p), sizes: make([]int, s.p.Nodes()),
 	}
 	m.base = slices.Clone(m.tracker)
-	for j, label := range s.p.Data.Labels {
-		m.table[j] = s.p.Loss.Slope(label, 0)
-	}
 	rowsOf := func(node int) int {
 		lo, hi := s.p.Block(node)
 		return hi - lo
@@ -60,7 +57,7 @@ func (m *gtSAGA) Advance(iterations int) {
 	for range iterations {
 		laplacian.Relax(m.next, m.theta, m.theta, matrix.Coefficients{Keep: 1, Step: 1})
 		rows.Combine(m.theta, 1, m.next, -m.step, m.tracker)
-		laplacian.Relax(m.next, m.tracker, m.tracker, matrix.Coefficients{Step: 1})
+		laplacian.Relax(m.base, m.tracker, m.base, matrix.Coefficients{Keep: 1, Momentum: -1, Step: 1}) // base − AY
 		m.crew.run(m.p.Nodes() + len(m.theta)/64)
 	}
 	m.iterations += iterations
@@ -68,15 +65,19 @@ func (m *gtSAGA) Advance(iterations int) {
 
 func (m *gtSAGA) localSteps(g *group) {
 	lo, hi := g.lo*m.p.Features(), g.hi*m.p.Features()
-	rows.Combine(m.base[lo:hi], 1, m.base[lo:hi], 1, m.next[lo:hi])
 	rows.Combine(m.tracker[lo:hi], 1, m.base[lo:hi], m.p.Lambda, m.theta[lo:hi])
-	for position := g.lo; position < g.hi; position++ {
-		j := g.queue.Next()
-		slope := rowwise.Slope(m.p.Loss, m.p.Data.Labels[j], m.margin(j, m.row(m.theta, position)))
-		change := m.weight * (slope - m.table[j])
-		m.addRow(m.row(m.tracker, position), j, change*float64(m.sizes[position]))
-		m.addRow(m.row(m.base, position), j, change)
-		m.table[j] = slope
+	for lo := g.lo; lo < g.hi; lo += rowwise.BatchSize {
+		drawn := g.rows[:min(rowwise.BatchSize, g.hi-lo)]
+		for k := range drawn {
+			j := g.queue.Next()
+			drawn[k], g.labels[k], g.margins[k] = j, m.p.Data.Labels[j], m.margin(j, m.row(m.theta, lo+k))
+		}
+		for k, slope := range g.take(m.p.Loss, len(drawn)) {
+			j, change := drawn[k], m.weight*(slope-m.table[drawn[k]])
+			m.addRow(m.row(m.tracker, lo+k), j, change*float64(m.sizes[lo+k]))
+			m.addRow(m.row(m.base, lo+k), j, change)
+			m.table[j] = slope
+		}
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/gossipcalc/gossipcalc/algorithms/internal/rowwise"
 	"github.com/gossipcalc/gossipcalc/bounds"
 	"github.com/gossipcalc/gossipcalc/chebyshev"
-	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/random"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"gonum.org/v1/gonum/floats"
@@ -99,67 +98,6 @@ func (l *Lockstep) Bytes() float64 {
 // Start starts a run.
 func (l *Lockstep) Start(source *rand.Rand) algorithms.Method { return l.start(source) }
 
-// A crew is the nodes in groups, each of which is one thread's work with its own draws.
-type crew struct {
-	groups []group
-	work   func(g *group)
-	body   func(index int)
-}
-
-// A group holds the positions lo to hi−1 of the operator's order. Its queue has a row for each in turn.
-type group struct {
-	lo, hi int
-	queue  *rowwise.Queue
-}
-
-func (s *Sum) groups() int { return min(max(s.p.Nodes()/4, 2), s.p.Nodes(), 64) }
-
-// nodeAt returns the node at a position of the operator's order.
-func (s *Sum) nodeAt(position int) int {
-	if order := s.w.Laplacian().Order(); order != nil {
-		return int(order[position])
-	}
-	return position
-}
-
-// newCrew takes a function that draws among a node's rows, and the tables to prefetch.
-func (s *Sum) newCrew(work func(*group), pick func(node int, source *rand.PCG) int, source *rand.Rand, tables ...[]float64) *crew {
-	c := &crew{groups: make([]group, s.groups()), work: work}
-	c.body = func(index int) { work(&c.groups[index]) }
-	for k := range c.groups {
-		lo, hi := k*s.p.Nodes()/len(c.groups), (k+1)*s.p.Nodes()/len(c.groups)
-		nodes, firsts, turn := make([]int, hi-lo), make([]int, hi-lo), 0
-		for i := range nodes {
-			nodes[i] = s.nodeAt(lo + i)
-			firsts[i], _ = s.p.Block(nodes[i])
-		}
-		draw := func(dst []int32, source *rand.PCG) {
-			i := turn
-			for k := range dst {
-				dst[k] = int32(firsts[i] + pick(nodes[i], source))
-				if i++; i == len(nodes) {
-					i = 0
-				}
-			}
-			turn = i
-		}
-		c.groups[k] = group{lo, hi, rowwise.NewQueue(s.p.Data, draw, source, tables...)}
-	}
-	return c
-}
-
-// run lets every group work, on all cores if the rows that they step on in all are worth it.
-func (c *crew) run(steps int) {
-	const worthThreads = 64
-	if steps >= worthThreads {
-		parallel.For(len(c.groups), c.body)
-		return
-	}
-	for k := range c.groups {
-		c.work(&c.groups[k])
-	}
-}
-
 // A turns is the schedule of one run of a Lockstep.
 type turns struct {
 	form     *Lockstep
@@ -176,7 +114,7 @@ type turns struct {
 const maxStretch = 64
 
 func (l *Lockstep) newTurns(work func(*group), source *rand.Rand, tables ...[]float64) *turns {
-	coins := rand.New(rand.NewPCG(source.Uint64(), source.Uint64()))
+	coins := rand.New(rowwise.Split(source))
 	pick := func(node int, source *rand.PCG) int { return l.tables[node].Pick(source.Uint64()) }
 	t := &turns{form: l, operator: l.operator(), crew: l.sum.newCrew(work, pick, source, tables...)}
 	t.wait = func() int { return rowwise.Wait(l.Gossip, coins) }

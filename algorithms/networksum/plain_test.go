@@ -40,7 +40,7 @@ func plainEdgeWise(e *EdgeWise, order []int) []float64 {
 		}
 		a := e.shares[j]
 		z := momenta[j] + 2*a*(c*s.margin(j, s.row(theta, node))-slopes[j])
-		delta := rowwise.Prox(p.Loss, p.Data.Labels[j], 2*a*c, 1-2*a, z, 0) - momenta[j]
+		delta := rowwise.Prox{Label: p.Data.Labels[j], Alpha: 2 * a * c, Beta: 1 - 2*a, Z: z}.Solve(p.Loss, 0) - momenta[j]
 		momenta[j], slopes[j] = momenta[j]+delta, slopes[j]+a*delta
 		s.addRow(s.row(v, node), j, -delta*s.weight/p.Lambda)
 		s.addRow(s.row(theta, node), j, -a*delta*s.weight/p.Lambda)
@@ -127,8 +127,8 @@ func TestThreadsAndStridesChangeNoDigit(t *testing.T) {
 }
 
 func BenchmarkIteration(b *testing.B) {
-	for _, graph := range []string{"grid:2x2", "grid:10x10"} {
-		all := forms(sumOn(graph, problem.Gaussian(problem.Logistic, 100_000, 28, 1), problem.Logistic, 1e-3))
+	for graph, rows := range map[string]int{"grid:4x4": 1600, "grid:10x10": 300_000} {
+		all := forms(sumOn(graph, problem.Gaussian(problem.Logistic, rows, 28, 1), problem.Logistic, 1e-3))
 		for _, name := range []string{"adfs", "adfs-sync", "dvr", "gt-saga"} {
 			b.Run(graph+"/"+name, func(b *testing.B) { all[name](random.New(1, "benchmark", 0)).Advance(b.N) })
 		}

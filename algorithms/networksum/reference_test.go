@@ -57,9 +57,9 @@ func runTrials(start func(*rand.Rand) algorithms.Method, eps float64, count int)
 }
 
 // cycle returns a Draw that repeats a list.
-func cycle(list []int) func([]int32, *rand.PCG) {
+func cycle(list []int) func([]int32) {
 	next := 0
-	return func(dst []int32, _ *rand.PCG) {
+	return func(dst []int32) {
 		for k := range dst {
 			dst[k], next = int32(list[next%len(list)]), next+1
 		}
@@ -80,7 +80,8 @@ func impose(s *Sum, method algorithms.Method, schedule [][]int) int {
 		c = m.crew
 	}
 	locals := slices.DeleteFunc(slices.Clone(schedule), func(rows []int) bool { return rows == nil })
-	for _, g := range c.groups {
+	for k := range c.groups {
+		g := &c.groups[k]
 		var list []int
 		for _, rows := range locals {
 			for position := g.lo; position < g.hi; position++ {

@@ -82,6 +82,6 @@ func (s *Sum) relativeError(squares float64) float64 {
 
 // bytes returns the memory of so many numbers for each row, and so many vectors for each node.
 func (s *Sum) bytes(perRow, vectors float64) float64 {
-	const queues = 2 << 10
-	return 8*(perRow*float64(s.p.Rows())+vectors*s.Theory.Nodes*float64(s.p.Features()+4)) + queues*float64(s.groups())
+	const group = 8 << 10
+	return 8*(perRow*float64(s.p.Rows())+vectors*s.Theory.Nodes*float64(s.p.Features()+4)) + group*float64(s.groups())
 }

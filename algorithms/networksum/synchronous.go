@@ -53,8 +53,9 @@ func (m *synchronous) localSteps(g *group) {
 	for range m.stretch {
 		scale *= m.shrink
 		for position := g.lo; position < g.hi; position++ {
-			m.localStep(m.centre(position), g.queue.Next(), scale)
+			m.begin(&g.locals, position, g.queue.Next(), scale)
 		}
+		m.finish(&g.locals)
 	}
 }
 

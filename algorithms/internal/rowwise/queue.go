@@ -11,6 +11,7 @@ import (
 
 	"github.com/gossipcalc/gossipcalc/algorithms/problem"
 	"github.com/gossipcalc/gossipcalc/internal/kernel"
+	"github.com/gossipcalc/gossipcalc/internal/random"
 )
 
 // Check returns an error if single rows cannot be drawn from a problem.
@@ -29,7 +30,30 @@ func ErrorCost(data *problem.Data) float64 {
 }
 
 // A Draw fills dst with the next choices. One that is no row's number stands for some other step.
-type Draw func(dst []int32, source *rand.PCG)
+type Draw func(dst []int32)
+
+// Split returns a stream of its own, seeded from source.
+func Split(source *rand.Rand) *rand.PCG { return rand.NewPCG(source.Uint64(), source.Uint64()) }
+
+// Uniform draws among so many rows.
+func Uniform(rows int, source *rand.Rand) Draw {
+	bits := Split(source)
+	return func(dst []int32) {
+		for k := range dst {
+			dst[k] = int32(Below(rows, bits))
+		}
+	}
+}
+
+// Weighted draws from a table.
+func Weighted(table random.Alias, source *rand.Rand) Draw {
+	bits := Split(source)
+	return func(dst []int32) {
+		for k := range dst {
+			dst[k] = int32(table.Pick(bits.Uint64()))
+		}
+	}
+}
 
 // Below returns a uniform draw from 0 to n−1, with a bias below n/2⁶⁴.
 func Below(n int, source *rand.PCG) int {
@@ -48,7 +72,7 @@ func Wait(probability float64, source *rand.Rand) int {
 const (
 	batch = 256
 	// A row is asked for this many steps before its use, and a sparse row's offsets twice as many.
-	ahead = 8
+	ahead = 16
 	// Data with fewer entries stay in the cache by themselves.
 	cachedEntries = 1 << 16
 )
@@ -60,7 +84,6 @@ type Queue struct {
 
 	data   *problem.Data
 	beside []column
-	source rand.PCG
 	at     int // 0 before the first draw
 	drawn  [batch + 2*ahead]int32
 }
@@ -70,9 +93,9 @@ type column struct {
 	width  int
 }
 
-// NewQueue seeds a queue from source. The tables have so many numbers for each row, and are prefetched with it.
-func NewQueue(data *problem.Data, draw Draw, source *rand.Rand, tables ...[]float64) *Queue {
-	q := &Queue{Draw: draw, data: data, source: *rand.NewPCG(source.Uint64(), source.Uint64())}
+// NewQueue takes tables that have so many numbers for each row, and are prefetched with it.
+func NewQueue(data *problem.Data, draw Draw, tables ...[]float64) *Queue {
+	q := &Queue{Draw: draw, data: data}
 	if len(data.Values) > cachedEntries {
 		q.beside = []column{{data.Labels, 1}}
 		for _, table := range tables {
@@ -102,7 +125,7 @@ func (q *Queue) refill() {
 	if q.at > 0 {
 		kept = copy(q.drawn[:], q.drawn[batch:])
 	}
-	q.Draw(q.drawn[kept:], &q.source)
+	q.Draw(q.drawn[kept:])
 	q.at = 0
 }
 

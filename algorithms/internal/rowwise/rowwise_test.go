@@ -9,11 +9,24 @@ import (
 	"github.com/gossipcalc/gossipcalc/internal/reference"
 )
 
+// solveBothWays solves an equation alone, and in a batch between others that take fewer and more steps.
+func solveBothWays(e Prox, guess float64) [2]float64 {
+	var batch Batch
+	batch.Add(Prox{1, 1, 0, 1}, 1)
+	batch.Add(e, guess)
+	batch.Add(Prox{-1, 1, 1e6, 3}, -50)
+	return [2]float64{e.Solve(problem.Logistic, guess), batch.Solve(problem.Logistic)[1]}
+}
+
+func within(got [2]float64, want, tolerance float64) bool {
+	return math.Abs(got[0]-want) <= tolerance && math.Abs(got[1]-want) <= tolerance
+}
+
 func TestProxMatchesTheReference(t *testing.T) {
 	for _, c := range reference.Load[struct{ Prox [][4]float64 }](t, "adfs.json").Prox {
 		z, h, label, want := c[0], c[1], c[2], c[3]
 		for _, guess := range []float64{0, -40, 3, 800} {
-			if got := Prox(problem.Logistic, label, h/4, 1-h, z, guess); !(math.Abs(got-want) <= 1e-11) {
+			if got := solveBothWays(Prox{label, h / 4, 1 - h, z}, guess); !within(got, want, 1e-11) {
 				t.Errorf("%v from %g: got %.15g", c, guess, got)
 			}
 		}
@@ -38,7 +51,7 @@ func TestProxMatchesBisection(t *testing.T) {
 			}
 		}
 		guess := lo + source.NormFloat64()*math.Pow(10, 2-8*source.Float64())
-		if got, want := Prox(problem.Logistic, label, alpha, beta, z, guess), problem.Logistic.Slope(label, lo); !(math.Abs(got-want) <= 1e-14) {
+		if got, want := solveBothWays(Prox{label, alpha, beta, z}, guess), problem.Logistic.Slope(label, lo); !within(got, want, 1e-14) {
 			t.Fatalf("alpha %g, beta %g, z %g, label %g, guess %g: got %.17g, want %.17g", alpha, beta, z, label, guess, got, want)
 		}
 	}

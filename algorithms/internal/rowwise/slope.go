@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gossipcalc/gossipcalc/algorithms/problem"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
 )
 
 // Slope is loss.Slope, for a chain of steps in which each waits for the last.
@@ -42,4 +43,13 @@ func OptimalSlopes(p *problem.Problem) []float64 {
 	p.Data.Dots(margins, 0, p.Optimum)
 	p.Loss.Slopes(slopes, p.Data.Labels, margins)
 	return slopes
+}
+
+// SlopesAtZero returns each row's loss′(0), which a table starts with.
+func SlopesAtZero(p *problem.Problem) []float64 {
+	table := memory.Make[float64](p.Rows())
+	for j, label := range p.Data.Labels {
+		table[j] = Slope(p.Loss, label, 0)
+	}
+	return table
 }

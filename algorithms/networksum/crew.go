@@ -1,0 +1,96 @@
+package networksum
+
+import (
+	"math/rand/v2"
+
+	"github.com/gossipcalc/gossipcalc/algorithms/internal/rowwise"
+	"github.com/gossipcalc/gossipcalc/algorithms/problem"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
+)
+
+// A crew is the nodes in groups, each of which is one thread's work with its own draws.
+type crew struct {
+	groups []group
+	body   func(index int)
+}
+
+// A group holds the positions lo to hi−1 of the operator's order. Its queue has a row for each in turn.
+// The steps of its nodes do not depend on each other, so they go in batches.
+type group struct {
+	lo, hi int
+	queue  *rowwise.Queue
+
+	locals // of ADFS
+	slopes // of the other methods
+}
+
+// streams returns how many streams of draws there are. Neighbouring positions share one.
+func (s *Sum) streams() int { return min(max(s.p.Nodes()/4, 2), s.p.Nodes(), 64) }
+
+func (s *Sum) groups() int { return min(max(s.p.Nodes()/16, 2), s.streams()) }
+
+// nodeAt returns the node at a position of the operator's order.
+func (s *Sum) nodeAt(position int) int {
+	if order := s.w.Laplacian().Order(); order != nil {
+		return int(order[position])
+	}
+	return position
+}
+
+// newCrew takes a function that draws among a node's rows, and the tables to prefetch.
+func (s *Sum) newCrew(work func(*group), pick func(node int, bits *rand.PCG) int, source *rand.Rand, tables ...[]float64) *crew {
+	type member struct {
+		node, firstRow int
+		bits           *rand.PCG
+	}
+	c, streams := &crew{groups: make([]group, s.groups())}, s.streams()
+	c.body = func(index int) { work(&c.groups[index]) }
+	firstOf := func(stream int) int { return stream * s.p.Nodes() / streams }
+	for k := range c.groups {
+		g, first, end := &c.groups[k], k*streams/len(c.groups), (k+1)*streams/len(c.groups)
+		var members []member
+		for stream := first; stream < end; stream++ {
+			bits := rowwise.Split(source)
+			for position := firstOf(stream); position < firstOf(stream+1); position++ {
+				firstRow, _ := s.p.Block(s.nodeAt(position))
+				members = append(members, member{s.nodeAt(position), firstRow, bits})
+			}
+		}
+		turn := 0
+		g.lo, g.hi, g.queue = firstOf(first), firstOf(end), rowwise.NewQueue(s.p.Data, func(dst []int32) {
+			i := turn
+			for k := range dst {
+				dst[k] = int32(members[i].firstRow + pick(members[i].node, members[i].bits))
+				if i++; i == len(members) {
+					i = 0
+				}
+			}
+			turn = i
+		}, tables...)
+	}
+	return c
+}
+
+// run lets every group work, on all cores if the rows that they step on in all are worth it.
+func (c *crew) run(steps int) {
+	const worthThreads = 128
+	if steps >= worthThreads {
+		parallel.For(len(c.groups), c.body)
+		return
+	}
+	for k := range c.groups {
+		c.body(k)
+	}
+}
+
+// slopes is room for a batch of rows whose slopes are taken together, up to twice each.
+type slopes struct {
+	rows                    [rowwise.BatchSize]int
+	labels, margins, values [2 * rowwise.BatchSize]float64
+}
+
+// take returns the slopes at the first so many margins.
+func (b *slopes) take(loss problem.Loss, count int) []float64 {
+	loss.Slopes(b.values[:(count+3)&^3], b.labels[:], b.margins[:]) // whole vectors are quickest
+	return b.values[:count]
+}
