@@ -19,11 +19,13 @@ func (m *Sliced) relaxFast(dst, x, prev []float64, lo, hi, width int, c Coeffici
 	var sums [3]float64
 	coefficients := [3]float64{c.Keep, c.Momentum, c.Step}
 	columns, weights := unsafe.SliceData(m.Columns), unsafe.SliceData(m.Weights)
-	switch width {
-	case 1:
+	switch {
+	case lo < m.hubs():
+		relaxHubsAVX2(&dst[0], &x[0], &prev[0], &m.hubStarts[0], columns, weights, lo, hi, width, &coefficients, &sums)
+	case width == 1:
 		hi -= hi % Lanes
 		relaxVectorAVX2(&dst[0], &x[0], &prev[0], &m.Starts[0], columns, weights, lo, hi, width, &coefficients, &sums)
-	case Block:
+	case width == Block:
 		hi -= hi % Lanes
 		relaxFourAVX2(&dst[0], &x[0], &prev[0], &m.Starts[0], columns, weights, lo, hi, width, &coefficients, &sums)
 	default:

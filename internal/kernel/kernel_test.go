@@ -26,12 +26,19 @@ func fenced(t *testing.T, rng *rand.Rand, n int) []float64 {
 
 func TestRelaxMatchesItsTwin(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for _, rows := range []int{1, 7, 8, 9, 43} {
-		starts := []int{0}
-		for s := range (rows + Lanes - 1) / Lanes {
-			starts = append(starts, starts[s]+Lanes*rng.IntN(5))
+	for trial, rows := range []int{1, 7, 8, 9, 43, 1, 7, 8, 9, 43, 100} {
+		lengths := make([]int32, rows)
+		for row := range lengths {
+			lengths[row] = rng.Int32N(5)
 		}
-		m := NewSliced(rows, starts)
+		withHub := trial >= 5
+		if withHub {
+			lengths[0], lengths[rows/10] = 60, 60
+		}
+		m := NewSliced(lengths)
+		if withHub && m.hubs() <= rows/10 {
+			t.Errorf("of %d rows, only %d lie on their own", rows, m.hubs())
+		}
 		for k := range m.Columns {
 			m.Columns[k], m.Weights[k] = rng.Int32N(int32(rows)), rng.Float64()
 		}

@@ -3,36 +3,7 @@
 // processors and the purego build tag use.
 package kernel
 
-import "github.com/gossipcalc/gossipcalc/internal/memory"
-
 //go:generate go run -C gen ./sparse -out ../sparse_amd64.s -stubs ../sparse_amd64.go -pkg kernel
-
-// Lanes is the number of rows in a slice of a Sliced matrix.
-const Lanes = 8
-
-// Sliced stores the weights w_ij of a Laplacian, Lanes rows side by side. Entry
-// k of row i is at Starts[i/Lanes] + k*Lanes + i%Lanes. The rows of a slice are
-// padded to one length with zero weights whose column is in range.
-type Sliced struct {
-	Rows    int
-	Starts  []int
-	Columns []int32
-	Weights []float64
-}
-
-// The assembly reads this many columns past the entry that it is working on.
-const lookahead = 64
-
-// NewSliced returns a matrix of zeros whose slices begin at the given entries.
-func NewSliced(rows int, starts []int) Sliced {
-	size := starts[len(starts)-1]
-	return Sliced{rows, starts, memory.Make[int32](size + lookahead)[:size], memory.Make[float64](size)}
-}
-
-// Span returns where a row's entries lie: at first, first+Lanes, .. below end.
-func (m *Sliced) Span(row int) (first, end int) {
-	return m.Starts[row/Lanes] + row%Lanes, m.Starts[row/Lanes+1]
-}
 
 // Coefficients define the update dst = Keep·x + Momentum·(x − prev) − Step·Ax.
 type Coefficients struct{ Keep, Momentum, Step float64 }
@@ -53,6 +24,9 @@ func (m *Sliced) Relax(dst, x, prev []float64, lo, hi int, c Coefficients) Sums 
 	if len(x) != width*m.Rows || len(dst) != len(x) || len(prev) != len(x) || &dst[0] == &x[0] {
 		panic("kernel: the vectors of a product overlap or do not fit the matrix")
 	}
+	if hubs := m.hubs(); lo < hubs && hubs < hi {
+		return m.Relax(dst, x, prev, lo, hubs, c).Plus(m.Relax(dst, x, prev, hubs, hi, c))
+	}
 	sums, done := m.relaxFast(dst, x, prev, lo, hi, width, c)
 	return sums.Plus(m.relaxGo(dst, x, prev, done, hi, width, c))
 }
@@ -66,13 +40,13 @@ func (m *Sliced) relaxGo(dst, x, prev []float64, lo, hi, width int, c Coefficien
 		sums.Total += out
 	}
 	for row := lo; row < hi; row++ {
-		first, end := m.Span(row)
+		first, end, stride := m.Span(row)
 		column := 0
 		for ; column+4 <= width; column += 4 {
 			at := row*width + column
 			own := (*[4]float64)(x[at:])
 			var p0, p1, p2, p3 float64
-			for k := first; k < end; k += Lanes {
+			for k := first; k < end; k += stride {
 				w, other := m.Weights[k], (*[4]float64)(x[int(m.Columns[k])*width+column:])
 				p0 += w * (own[0] - other[0])
 				p1 += w * (own[1] - other[1])
@@ -86,7 +60,7 @@ func (m *Sliced) relaxGo(dst, x, prev []float64, lo, hi, width int, c Coefficien
 		}
 		for ; column < width; column++ {
 			own, product := x[row*width+column], 0.0
-			for k := first; k < end; k += Lanes {
+			for k := first; k < end; k += stride {
 				product += m.Weights[k] * (own - x[int(m.Columns[k])*width+column])
 			}
 			finish(row*width+column, product)

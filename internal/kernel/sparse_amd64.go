@@ -14,6 +14,9 @@ func relaxFourAVX2(dst *float64, x *float64, prev *float64, starts *int, columns
 func relaxBlockAVX2(dst *float64, x *float64, prev *float64, starts *int, columns *int32, weights *float64, lo int, hi int, width int, c *[3]float64, sums *[3]float64)
 
 //go:noescape
+func relaxHubsAVX2(dst *float64, x *float64, prev *float64, starts *int, columns *int32, weights *float64, lo int, hi int, width int, c *[3]float64, sums *[3]float64)
+
+//go:noescape
 func addScaledAVX2(y *float64, x *float64, n int, scale float64, shift float64) (squares float64, total float64)
 
 //go:noescape

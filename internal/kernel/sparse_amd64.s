@@ -545,19 +545,74 @@ done12:
 	JLT          loop11
 
 done11:
-	CMPQ R10, $-1
+	CMPQ R10, $-2
 	JGE  done13
 
 loop13:
+	MOVQ        x+8(FP), R11
+	VXORPD      Y3, Y3, Y3
+	VMOVUPD     (R11)(SI*8), X3
+	VMOVSD      16(R11)(SI*8), X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VXORPD      Y4, Y4, Y4
+	MOVQ        DI, R11
+	CMPQ        R11, R8
+	JGE         done14
+
+loop14:
+	MOVL         (AX)(R11*4), R12
+	IMULQ        BX, R12
+	VBROADCASTSD (CX)(R11*8), Y5
+	PREFETCHT0   2048(CX)(R11*8)
+	PREFETCHT0   1536(AX)(R11*4)
+	VXORPD       Y6, Y6, Y6
+	VMOVUPD      (R9)(R12*8), X6
+	VMOVSD       16(R9)(R12*8), X7
+	VINSERTF128  $0x01, X7, Y6, Y6
+	VSUBPD       Y6, Y3, Y6
+	VFMADD231PD  Y5, Y6, Y4
+	ADDQ         $0x08, R11
+	CMPQ         R11, R8
+	JLT          loop14
+
+done14:
+	MOVQ         dst+0(FP), R11
+	MOVQ         prev+16(FP), R12
+	PREFETCHT0   2048(R11)(SI*8)
+	VXORPD       Y5, Y5, Y5
+	VMOVUPD      (R12)(SI*8), X5
+	VMOVSD       16(R12)(SI*8), X6
+	VINSERTF128  $0x01, X6, Y5, Y5
+	VSUBPD       Y5, Y3, Y5
+	VMULPD       32(SP), Y5, Y5
+	VFNMADD231PD 64(SP), Y4, Y5
+	VFMADD231PD  (SP), Y3, Y5
+	VMOVUPD      X5, (R11)(SI*8)
+	VEXTRACTF128 $0x01, Y5, X4
+	VMOVSD       X4, 16(R11)(SI*8)
+	VFMADD231PD  Y5, Y5, Y0
+	VFMADD231PD  Y5, Y3, Y1
+	VADDPD       Y5, Y2, Y2
+	ADDQ         $0x00000018, R9
+	ADDQ         $0x03, SI
+	ADDQ         $0x03, R10
+	CMPQ         R10, $-2
+	JLT          loop13
+
+done13:
+	CMPQ R10, $-1
+	JGE  done15
+
+loop15:
 	MOVQ    x+8(FP), R11
 	VXORPD  Y3, Y3, Y3
 	VMOVUPD (R11)(SI*8), X3
 	VXORPD  Y4, Y4, Y4
 	MOVQ    DI, R11
 	CMPQ    R11, R8
-	JGE     done14
+	JGE     done16
 
-loop14:
+loop16:
 	MOVL         (AX)(R11*4), R12
 	IMULQ        BX, R12
 	VBROADCASTSD (CX)(R11*8), Y5
@@ -569,9 +624,9 @@ loop14:
 	VFMADD231PD  Y5, Y6, Y4
 	ADDQ         $0x08, R11
 	CMPQ         R11, R8
-	JLT          loop14
+	JLT          loop16
 
-done14:
+done16:
 	MOVQ         dst+0(FP), R11
 	MOVQ         prev+16(FP), R12
 	PREFETCHT0   2048(R11)(SI*8)
@@ -589,22 +644,22 @@ done14:
 	ADDQ         $0x02, SI
 	ADDQ         $0x02, R10
 	CMPQ         R10, $-1
-	JLT          loop13
+	JLT          loop15
 
-done13:
+done15:
 	CMPQ R10, $+0
-	JGE  done15
+	JGE  done17
 
-loop15:
+loop17:
 	MOVQ   x+8(FP), R11
 	VXORPD Y3, Y3, Y3
 	VMOVSD (R11)(SI*8), X3
 	VXORPD Y4, Y4, Y4
 	MOVQ   DI, R11
 	CMPQ   R11, R8
-	JGE    done16
+	JGE    done18
 
-loop16:
+loop18:
 	MOVL         (AX)(R11*4), R12
 	IMULQ        BX, R12
 	VBROADCASTSD (CX)(R11*8), Y5
@@ -616,9 +671,9 @@ loop16:
 	VFMADD231PD  Y5, Y6, Y4
 	ADDQ         $0x08, R11
 	CMPQ         R11, R8
-	JLT          loop16
+	JLT          loop18
 
-done16:
+done18:
 	MOVQ         dst+0(FP), R11
 	MOVQ         prev+16(FP), R12
 	PREFETCHT0   2048(R11)(SI*8)
@@ -636,14 +691,404 @@ done16:
 	ADDQ         $0x01, SI
 	ADDQ         $0x01, R10
 	CMPQ         R10, $+0
-	JLT          loop15
+	JLT          loop17
 
-done15:
+done17:
 	INCQ DX
 	CMPQ DX, 96(SP)
 	JLT  loop6
 
 done6:
+	MOVQ         sums+80(FP), AX
+	VEXTRACTF128 $0x01, Y0, X3
+	VADDPD       X3, X0, X3
+	VHADDPD      X3, X3, X3
+	VMOVSD       X3, (AX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X0
+	VHADDPD      X0, X0, X0
+	VMOVSD       X0, 8(AX)
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPD       X0, X2, X0
+	VHADDPD      X0, X0, X0
+	VMOVSD       X0, 16(AX)
+	VZEROUPPER
+	RET
+
+// func relaxHubsAVX2(dst *float64, x *float64, prev *float64, starts *int, columns *int32, weights *float64, lo int, hi int, width int, c *[3]float64, sums *[3]float64)
+// Requires: AVX, FMA3, MMX+
+TEXT ·relaxHubsAVX2(SB), NOSPLIT, $104-88
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	MOVQ         c+72(FP), AX
+	VBROADCASTSD (AX), Y3
+	VMOVUPD      Y3, (SP)
+	VBROADCASTSD 8(AX), Y3
+	VMOVUPD      Y3, 32(SP)
+	VBROADCASTSD 16(AX), Y3
+	VMOVUPD      Y3, 64(SP)
+	MOVQ         columns+32(FP), AX
+	MOVQ         weights+40(FP), CX
+	MOVQ         lo+48(FP), DX
+	MOVQ         width+64(FP), BX
+	MOVQ         hi+56(FP), SI
+	MOVQ         SI, 96(SP)
+	MOVQ         DX, SI
+	IMULQ        BX, SI
+	CMPQ         DX, 96(SP)
+	JGE          done19
+
+loop19:
+	MOVQ starts+24(FP), DI
+	MOVQ 8(DI)(DX*8), R8
+	MOVQ (DI)(DX*8), DI
+	MOVQ x+8(FP), R9
+	MOVQ BX, R10
+	NEGQ R10
+	CMPQ R10, $-15
+	JGE  done20
+
+loop20:
+	MOVQ    x+8(FP), R11
+	VMOVUPD (R11)(SI*8), Y3
+	VXORPD  Y4, Y4, Y4
+	VMOVUPD 32(R11)(SI*8), Y5
+	VXORPD  Y6, Y6, Y6
+	VMOVUPD 64(R11)(SI*8), Y7
+	VXORPD  Y8, Y8, Y8
+	VMOVUPD 96(R11)(SI*8), Y9
+	VXORPD  Y10, Y10, Y10
+	MOVQ    DI, R11
+	CMPQ    R11, R8
+	JGE     done21
+
+loop21:
+	MOVL         (AX)(R11*4), R12
+	IMULQ        BX, R12
+	VBROADCASTSD (CX)(R11*8), Y11
+	PREFETCHT0   2048(CX)(R11*8)
+	PREFETCHT0   1536(AX)(R11*4)
+	MOVL         256(AX)(R11*4), R13
+	IMULQ        BX, R13
+	PREFETCHT0   (R9)(R13*8)
+	PREFETCHT0   64(R9)(R13*8)
+	VSUBPD       (R9)(R12*8), Y3, Y12
+	VFMADD231PD  Y11, Y12, Y4
+	VSUBPD       32(R9)(R12*8), Y5, Y12
+	VFMADD231PD  Y11, Y12, Y6
+	VSUBPD       64(R9)(R12*8), Y7, Y12
+	VFMADD231PD  Y11, Y12, Y8
+	VSUBPD       96(R9)(R12*8), Y9, Y12
+	VFMADD231PD  Y11, Y12, Y10
+	ADDQ         $0x01, R11
+	CMPQ         R11, R8
+	JLT          loop21
+
+done21:
+	MOVQ         dst+0(FP), R11
+	MOVQ         prev+16(FP), R12
+	PREFETCHT0   2048(R11)(SI*8)
+	PREFETCHT0   2112(R11)(SI*8)
+	VMOVUPD      (R12)(SI*8), Y11
+	VSUBPD       Y11, Y3, Y11
+	VMULPD       32(SP), Y11, Y11
+	VFNMADD231PD 64(SP), Y4, Y11
+	VFMADD231PD  (SP), Y3, Y11
+	VMOVUPD      Y11, (R11)(SI*8)
+	VFMADD231PD  Y11, Y11, Y0
+	VFMADD231PD  Y11, Y3, Y1
+	VADDPD       Y11, Y2, Y2
+	VMOVUPD      32(R12)(SI*8), Y3
+	VSUBPD       Y3, Y5, Y3
+	VMULPD       32(SP), Y3, Y3
+	VFNMADD231PD 64(SP), Y6, Y3
+	VFMADD231PD  (SP), Y5, Y3
+	VMOVUPD      Y3, 32(R11)(SI*8)
+	VFMADD231PD  Y3, Y3, Y0
+	VFMADD231PD  Y3, Y5, Y1
+	VADDPD       Y3, Y2, Y2
+	VMOVUPD      64(R12)(SI*8), Y3
+	VSUBPD       Y3, Y7, Y3
+	VMULPD       32(SP), Y3, Y3
+	VFNMADD231PD 64(SP), Y8, Y3
+	VFMADD231PD  (SP), Y7, Y3
+	VMOVUPD      Y3, 64(R11)(SI*8)
+	VFMADD231PD  Y3, Y3, Y0
+	VFMADD231PD  Y3, Y7, Y1
+	VADDPD       Y3, Y2, Y2
+	VMOVUPD      96(R12)(SI*8), Y3
+	VSUBPD       Y3, Y9, Y3
+	VMULPD       32(SP), Y3, Y3
+	VFNMADD231PD 64(SP), Y10, Y3
+	VFMADD231PD  (SP), Y9, Y3
+	VMOVUPD      Y3, 96(R11)(SI*8)
+	VFMADD231PD  Y3, Y3, Y0
+	VFMADD231PD  Y3, Y9, Y1
+	VADDPD       Y3, Y2, Y2
+	ADDQ         $0x00000080, R9
+	ADDQ         $0x10, SI
+	ADDQ         $0x10, R10
+	CMPQ         R10, $-15
+	JLT          loop20
+
+done20:
+	CMPQ R10, $-7
+	JGE  done22
+
+loop22:
+	MOVQ    x+8(FP), R11
+	VMOVUPD (R11)(SI*8), Y3
+	VXORPD  Y4, Y4, Y4
+	VMOVUPD 32(R11)(SI*8), Y5
+	VXORPD  Y6, Y6, Y6
+	MOVQ    DI, R11
+	CMPQ    R11, R8
+	JGE     done23
+
+loop23:
+	MOVL         (AX)(R11*4), R12
+	IMULQ        BX, R12
+	VBROADCASTSD (CX)(R11*8), Y7
+	PREFETCHT0   2048(CX)(R11*8)
+	PREFETCHT0   1536(AX)(R11*4)
+	MOVL         256(AX)(R11*4), R13
+	IMULQ        BX, R13
+	PREFETCHT0   (R9)(R13*8)
+	VSUBPD       (R9)(R12*8), Y3, Y8
+	VFMADD231PD  Y7, Y8, Y4
+	VSUBPD       32(R9)(R12*8), Y5, Y8
+	VFMADD231PD  Y7, Y8, Y6
+	ADDQ         $0x01, R11
+	CMPQ         R11, R8
+	JLT          loop23
+
+done23:
+	MOVQ         dst+0(FP), R11
+	MOVQ         prev+16(FP), R12
+	PREFETCHT0   2048(R11)(SI*8)
+	VMOVUPD      (R12)(SI*8), Y7
+	VSUBPD       Y7, Y3, Y7
+	VMULPD       32(SP), Y7, Y7
+	VFNMADD231PD 64(SP), Y4, Y7
+	VFMADD231PD  (SP), Y3, Y7
+	VMOVUPD      Y7, (R11)(SI*8)
+	VFMADD231PD  Y7, Y7, Y0
+	VFMADD231PD  Y7, Y3, Y1
+	VADDPD       Y7, Y2, Y2
+	VMOVUPD      32(R12)(SI*8), Y3
+	VSUBPD       Y3, Y5, Y3
+	VMULPD       32(SP), Y3, Y3
+	VFNMADD231PD 64(SP), Y6, Y3
+	VFMADD231PD  (SP), Y5, Y3
+	VMOVUPD      Y3, 32(R11)(SI*8)
+	VFMADD231PD  Y3, Y3, Y0
+	VFMADD231PD  Y3, Y5, Y1
+	VADDPD       Y3, Y2, Y2
+	ADDQ         $0x00000040, R9
+	ADDQ         $0x08, SI
+	ADDQ         $0x08, R10
+	CMPQ         R10, $-7
+	JLT          loop22
+
+done22:
+	CMPQ R10, $-3
+	JGE  done24
+
+loop24:
+	MOVQ    x+8(FP), R11
+	VMOVUPD (R11)(SI*8), Y3
+	VXORPD  Y4, Y4, Y4
+	MOVQ    DI, R11
+	CMPQ    R11, R8
+	JGE     done25
+
+loop25:
+	MOVL         (AX)(R11*4), R12
+	IMULQ        BX, R12
+	VBROADCASTSD (CX)(R11*8), Y5
+	PREFETCHT0   2048(CX)(R11*8)
+	PREFETCHT0   1536(AX)(R11*4)
+	VSUBPD       (R9)(R12*8), Y3, Y6
+	VFMADD231PD  Y5, Y6, Y4
+	ADDQ         $0x01, R11
+	CMPQ         R11, R8
+	JLT          loop25
+
+done25:
+	MOVQ         dst+0(FP), R11
+	MOVQ         prev+16(FP), R12
+	PREFETCHT0   2048(R11)(SI*8)
+	VMOVUPD      (R12)(SI*8), Y5
+	VSUBPD       Y5, Y3, Y5
+	VMULPD       32(SP), Y5, Y5
+	VFNMADD231PD 64(SP), Y4, Y5
+	VFMADD231PD  (SP), Y3, Y5
+	VMOVUPD      Y5, (R11)(SI*8)
+	VFMADD231PD  Y5, Y5, Y0
+	VFMADD231PD  Y5, Y3, Y1
+	VADDPD       Y5, Y2, Y2
+	ADDQ         $0x00000020, R9
+	ADDQ         $0x04, SI
+	ADDQ         $0x04, R10
+	CMPQ         R10, $-3
+	JLT          loop24
+
+done24:
+	CMPQ R10, $-2
+	JGE  done26
+
+loop26:
+	MOVQ        x+8(FP), R11
+	VXORPD      Y3, Y3, Y3
+	VMOVUPD     (R11)(SI*8), X3
+	VMOVSD      16(R11)(SI*8), X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VXORPD      Y4, Y4, Y4
+	MOVQ        DI, R11
+	CMPQ        R11, R8
+	JGE         done27
+
+loop27:
+	MOVL         (AX)(R11*4), R12
+	IMULQ        BX, R12
+	VBROADCASTSD (CX)(R11*8), Y5
+	PREFETCHT0   2048(CX)(R11*8)
+	PREFETCHT0   1536(AX)(R11*4)
+	VXORPD       Y6, Y6, Y6
+	VMOVUPD      (R9)(R12*8), X6
+	VMOVSD       16(R9)(R12*8), X7
+	VINSERTF128  $0x01, X7, Y6, Y6
+	VSUBPD       Y6, Y3, Y6
+	VFMADD231PD  Y5, Y6, Y4
+	ADDQ         $0x01, R11
+	CMPQ         R11, R8
+	JLT          loop27
+
+done27:
+	MOVQ         dst+0(FP), R11
+	MOVQ         prev+16(FP), R12
+	PREFETCHT0   2048(R11)(SI*8)
+	VXORPD       Y5, Y5, Y5
+	VMOVUPD      (R12)(SI*8), X5
+	VMOVSD       16(R12)(SI*8), X6
+	VINSERTF128  $0x01, X6, Y5, Y5
+	VSUBPD       Y5, Y3, Y5
+	VMULPD       32(SP), Y5, Y5
+	VFNMADD231PD 64(SP), Y4, Y5
+	VFMADD231PD  (SP), Y3, Y5
+	VMOVUPD      X5, (R11)(SI*8)
+	VEXTRACTF128 $0x01, Y5, X4
+	VMOVSD       X4, 16(R11)(SI*8)
+	VFMADD231PD  Y5, Y5, Y0
+	VFMADD231PD  Y5, Y3, Y1
+	VADDPD       Y5, Y2, Y2
+	ADDQ         $0x00000018, R9
+	ADDQ         $0x03, SI
+	ADDQ         $0x03, R10
+	CMPQ         R10, $-2
+	JLT          loop26
+
+done26:
+	CMPQ R10, $-1
+	JGE  done28
+
+loop28:
+	MOVQ    x+8(FP), R11
+	VXORPD  Y3, Y3, Y3
+	VMOVUPD (R11)(SI*8), X3
+	VXORPD  Y4, Y4, Y4
+	MOVQ    DI, R11
+	CMPQ    R11, R8
+	JGE     done29
+
+loop29:
+	MOVL         (AX)(R11*4), R12
+	IMULQ        BX, R12
+	VBROADCASTSD (CX)(R11*8), Y5
+	PREFETCHT0   2048(CX)(R11*8)
+	PREFETCHT0   1536(AX)(R11*4)
+	VXORPD       Y6, Y6, Y6
+	VMOVUPD      (R9)(R12*8), X6
+	VSUBPD       Y6, Y3, Y6
+	VFMADD231PD  Y5, Y6, Y4
+	ADDQ         $0x01, R11
+	CMPQ         R11, R8
+	JLT          loop29
+
+done29:
+	MOVQ         dst+0(FP), R11
+	MOVQ         prev+16(FP), R12
+	PREFETCHT0   2048(R11)(SI*8)
+	VXORPD       Y5, Y5, Y5
+	VMOVUPD      (R12)(SI*8), X5
+	VSUBPD       Y5, Y3, Y5
+	VMULPD       32(SP), Y5, Y5
+	VFNMADD231PD 64(SP), Y4, Y5
+	VFMADD231PD  (SP), Y3, Y5
+	VMOVUPD      X5, (R11)(SI*8)
+	VFMADD231PD  Y5, Y5, Y0
+	VFMADD231PD  Y5, Y3, Y1
+	VADDPD       Y5, Y2, Y2
+	ADDQ         $0x00000010, R9
+	ADDQ         $0x02, SI
+	ADDQ         $0x02, R10
+	CMPQ         R10, $-1
+	JLT          loop28
+
+done28:
+	CMPQ R10, $+0
+	JGE  done30
+
+loop30:
+	MOVQ   x+8(FP), R11
+	VXORPD Y3, Y3, Y3
+	VMOVSD (R11)(SI*8), X3
+	VXORPD Y4, Y4, Y4
+	MOVQ   DI, R11
+	CMPQ   R11, R8
+	JGE    done31
+
+loop31:
+	MOVL         (AX)(R11*4), R12
+	IMULQ        BX, R12
+	VBROADCASTSD (CX)(R11*8), Y5
+	PREFETCHT0   2048(CX)(R11*8)
+	PREFETCHT0   1536(AX)(R11*4)
+	VXORPD       Y6, Y6, Y6
+	VMOVSD       (R9)(R12*8), X6
+	VSUBPD       Y6, Y3, Y6
+	VFMADD231PD  Y5, Y6, Y4
+	ADDQ         $0x01, R11
+	CMPQ         R11, R8
+	JLT          loop31
+
+done31:
+	MOVQ         dst+0(FP), R11
+	MOVQ         prev+16(FP), R12
+	PREFETCHT0   2048(R11)(SI*8)
+	VXORPD       Y5, Y5, Y5
+	VMOVSD       (R12)(SI*8), X5
+	VSUBPD       Y5, Y3, Y5
+	VMULPD       32(SP), Y5, Y5
+	VFNMADD231PD 64(SP), Y4, Y5
+	VFMADD231PD  (SP), Y3, Y5
+	VMOVSD       X5, (R11)(SI*8)
+	VFMADD231PD  Y5, Y5, Y0
+	VFMADD231PD  Y5, Y3, Y1
+	VADDPD       Y5, Y2, Y2
+	ADDQ         $0x00000008, R9
+	ADDQ         $0x01, SI
+	ADDQ         $0x01, R10
+	CMPQ         R10, $+0
+	JLT          loop30
+
+done30:
+	INCQ DX
+	CMPQ DX, 96(SP)
+	JLT  loop19
+
+done19:
 	MOVQ         sums+80(FP), AX
 	VEXTRACTF128 $0x01, Y0, X3
 	VADDPD       X3, X0, X3
@@ -676,9 +1121,9 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	XORQ         DX, DX
 	MOVQ         n+16(FP), BX
 	CMPQ         DX, BX
-	JGE          done17
+	JGE          done32
 
-loop17:
+loop32:
 	VMOVUPD     (AX)(DX*8), Y6
 	VFMADD231PD (CX)(DX*8), Y0, Y6
 	VADDPD      Y1, Y6, Y6
@@ -693,9 +1138,9 @@ loop17:
 	VADDPD      Y6, Y5, Y5
 	ADDQ        $0x08, DX
 	CMPQ        DX, BX
-	JLT         loop17
+	JLT         loop32
 
-done17:
+done32:
 	VADDPD       Y2, Y3, Y2
 	VEXTRACTF128 $0x01, Y2, X0
 	VADDPD       X0, X2, X0
@@ -728,9 +1173,9 @@ TEXT ·gramAVX2(SB), NOSPLIT, $0-32
 	XORQ   BX, BX
 	MOVQ   n+24(FP), SI
 	CMPQ   BX, SI
-	JGE    done18
+	JGE    done33
 
-loop18:
+loop33:
 	VMOVUPD      (DX)(BX*8), Y10
 	VBROADCASTSD (CX)(BX*8), Y11
 	VFMADD231PD  Y11, Y10, Y0
@@ -753,9 +1198,9 @@ loop18:
 	VADDPD       Y10, Y9, Y9
 	ADDQ         $0x08, BX
 	CMPQ         BX, SI
-	JLT          loop18
+	JLT          loop33
 
-done18:
+done33:
 	VADDPD  Y1, Y0, Y0
 	VADDPD  (AX), Y0, Y0
 	VMOVUPD Y0, (AX)
@@ -791,9 +1236,9 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-48
 	XORQ         BX, BX
 	MOVQ         n+24(FP), SI
 	CMPQ         BX, SI
-	JGE          done19
+	JGE          done34
 
-loop19:
+loop34:
 	VMOVUPD      (CX)(BX*8), Y6
 	VFMADD213PD  Y5, Y0, Y6
 	VBROADCASTSD (DX)(BX*8), Y7
@@ -807,9 +1252,9 @@ loop19:
 	VMOVUPD      Y6, (AX)(BX*8)
 	ADDQ         $0x04, BX
 	CMPQ         BX, SI
-	JLT          loop19
+	JLT          loop34
 
-done19:
+done34:
 	VZEROUPPER
 	RET
 

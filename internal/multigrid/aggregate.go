@@ -32,9 +32,9 @@ func aggregate(a *kernel.Sliced, heaviest []float64) aggregates {
 		if g.of[root] != none {
 			continue
 		}
-		first, end := a.Span(root)
+		first, end, stride := a.Span(root)
 		var open, all float64
-		for k := first; k < end; k += kernel.Lanes {
+		for k := first; k < end; k += stride {
 			if w := a.Weights[k]; w >= strong*heaviest[root] {
 				if all += w; g.of[a.Columns[k]] == none {
 					open += w
@@ -45,7 +45,7 @@ func aggregate(a *kernel.Sliced, heaviest []float64) aggregates {
 			continue
 		}
 		g.of[root] = int32(g.count())
-		for k := first; k < end; k += kernel.Lanes {
+		for k := first; k < end; k += stride {
 			if to := a.Columns[k]; g.of[to] == none && a.Weights[k] >= strong*heaviest[to] {
 				g.of[to] = g.of[root]
 			}
@@ -56,7 +56,7 @@ func aggregate(a *kernel.Sliced, heaviest []float64) aggregates {
 	for row, set := range rooted {
 		if set == none {
 			best := 0.0
-			for k, end := a.Span(row); k < end; k += kernel.Lanes {
+			for k, end, stride := a.Span(row); k < end; k += stride {
 				if other := rooted[a.Columns[k]]; other != none && a.Weights[k] > best {
 					set, best = other, a.Weights[k]
 				}
@@ -84,7 +84,7 @@ func (g aggregates) contract(a *kernel.Sliced) *sliced.Matrix {
 	slot, order := slices.Repeat([]int32{none}, g.count()), make([]int32, g.count())
 	for s := range int32(g.count()) {
 		for _, row := range g.set(s) {
-			for k, end := a.Span(int(row)); k < end; k += kernel.Lanes {
+			for k, end, stride := a.Span(int(row)); k < end; k += stride {
 				switch other := g.of[a.Columns[k]]; {
 				case other == s:
 				case slot[other] >= rows.Offsets[s]:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/gossipcalc/gossipcalc/internal/kernel"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"github.com/gossipcalc/gossipcalc/internal/random"
 	"github.com/gossipcalc/gossipcalc/internal/sliced"
@@ -88,7 +87,7 @@ func newElimination(a *sliced.Matrix) *elimination {
 	e := &elimination{edges: make([]halfEdge, 0, a.Entries()), first: slices.Repeat([]int32{none}, n), slot: slices.Repeat([]int32{none}, n)}
 	degrees := make([]int32, n)
 	for row := range int32(n) {
-		for k, end := stored.Span(int(row)); k < end; k += kernel.Lanes {
+		for k, end, stride := stored.Span(int(row)); k < end; k += stride {
 			if to, weight := stored.Columns[k], stored.Weights[k]; to > row && weight > 0 {
 				edge := int32(len(e.edges))
 				e.edges = append(e.edges, halfEdge{to, e.first[row], weight}, halfEdge{row, e.first[to], weight})

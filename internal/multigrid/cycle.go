@@ -68,7 +68,7 @@ func newLevel(a *sliced.Matrix) *level {
 	l.eachChunk(func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			total, most := 0.0, 0.0
-			for k, end := stored.Span(i); k < end; k += kernel.Lanes {
+			for k, end, stride := stored.Span(i); k < end; k += stride {
 				total, most = total+stored.Weights[k], max(most, stored.Weights[k])
 			}
 			l.inverseDiagonal[i], heaviest[i] = 1/total, most

@@ -16,7 +16,14 @@ type Rows struct {
 	Weights          []float64
 }
 
-func (r Rows) length(row int32) int { return int(r.Offsets[row+1] - r.Offsets[row]) }
+func (r Rows) length(row int32) int32 { return r.Offsets[row+1] - r.Offsets[row] }
+
+func (r Rows) longest() (length int32) {
+	for row := range int32(len(r.Offsets) - 1) {
+		length = max(length, r.length(row))
+	}
+	return length
+}
 
 func (r Rows) prefetch(row int32) {
 	if first, end := r.Offsets[row], r.Offsets[row+1]; first < end {
@@ -58,16 +65,15 @@ const window = 512
 // New lays out the rows. nearby lists the nodes so that neighbours are close together.
 func New(rows Rows, nearby []int32) *Matrix {
 	n := len(nearby)
-	m := &Matrix{order: orderByLength(rows, nearby), row: memory.Make[int32](n), entries: len(rows.Columns)}
-	starts := make([]int, 1, n/kernel.Lanes+2)
-	for first := 0; first < n; first += kernel.Lanes {
-		longest := 0
-		for lane, node := range m.order[first:min(n, first+kernel.Lanes)] {
-			m.row[node], longest = int32(first+lane), max(longest, rows.length(node))
+	m := &Matrix{row: memory.Make[int32](n), entries: len(rows.Columns)}
+	var lengths []int32
+	m.order, lengths = orderByLength(rows, nearby)
+	parallel.Ranges(n, 16*window, func(lo, hi int) {
+		for row := lo; row < hi; row++ {
+			m.row[m.order[row]] = int32(row)
 		}
-		starts = append(starts, starts[len(starts)-1]+longest*kernel.Lanes)
-	}
-	m.stored = kernel.NewSliced(n, starts)
+	})
+	m.stored = kernel.NewSliced(lengths)
 	m.cut()
 	s, chunks := &m.stored, m.Chunks(1)
 	parallel.For(chunks, func(chunk int) {
@@ -76,12 +82,12 @@ func New(rows Rows, nearby []int32) *Matrix {
 				kernel.Prefetch(&rows.Offsets[m.order[row+16]])
 				rows.prefetch(m.order[row+8])
 			}
-			at, end := s.Span(row)
+			at, end, stride := s.Span(row)
 			for k := rows.Offsets[m.order[row]]; k < rows.Offsets[m.order[row]+1]; k++ {
 				s.Columns[at], s.Weights[at] = m.row[rows.Columns[k]], rows.Weights[k]
-				at += kernel.Lanes
+				at += stride
 			}
-			for ; at < end; at += kernel.Lanes {
+			for ; at < end; at += stride {
 				s.Columns[at] = int32(row)
 			}
 		}
@@ -90,37 +96,48 @@ func New(rows Rows, nearby []int32) *Matrix {
 	return m
 }
 
-// orderByLength puts rows of like length side by side. Hubs all come first, since
-// each would otherwise pad a slice of short rows to its own length.
-func orderByLength(rows Rows, nearby []int32) []int32 {
-	longestPlain := 32 + 4*len(rows.Columns)/len(nearby)
-	plain := memory.Make[int32](len(nearby))[:0]
-	order := memory.Make[int32](len(nearby))[:0]
-	for _, node := range nearby {
-		if rows.length(node) > longestPlain {
-			order = append(order, node)
-		} else {
-			plain = append(plain, node)
+// orderByLength puts rows of like length side by side, and returns their lengths too.
+// Hubs all come first, since each would otherwise pad a slice of short rows to its own length.
+func orderByLength(rows Rows, nearby []int32) (order, lengths []int32) {
+	longestPlain := int32(min(32+4*len(rows.Columns)/len(nearby), len(nearby)))
+	order, lengths = memory.Make[int32](len(nearby))[:0], memory.Make[int32](len(nearby))
+	plain := nearby
+	if rows.longest() > longestPlain {
+		plain = memory.Make[int32](len(nearby))[:0]
+		for _, node := range nearby {
+			if rows.length(node) > longestPlain {
+				order = append(order, node)
+			} else {
+				plain = append(plain, node)
+			}
+		}
+		slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(rows.length(b), rows.length(a)) })
+		for row, node := range order {
+			lengths[row] = rows.length(node)
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(rows.length(b), rows.length(a)) })
-	sorted := order[len(order):len(nearby)]
-	parallel.Ranges(len(plain), 16*window, func(lo, hi int) {
+	hubs := len(order)
+	order = order[:len(nearby)]
+	parallel.Ranges(len(plain), 4*window, func(lo, hi int) {
+		var unsorted [window]int32
 		next := make([]int, longestPlain+1)
 		for ; lo < hi; lo += window {
 			nodes := plain[lo:min(hi, lo+window)]
 			clear(next)
-			for _, node := range nodes {
-				next[rows.length(node)]++
+			for k, node := range nodes {
+				unsorted[k] = rows.length(node)
 			}
-			for length, at := longestPlain, lo; length >= 0; length-- {
+			for _, length := range unsorted[:len(nodes)] {
+				next[length]++
+			}
+			for length, at := longestPlain, hubs+lo; length >= 0; length-- {
 				next[length], at = at, at+next[length]
 			}
-			for _, node := range nodes {
-				sorted[next[rows.length(node)]] = node
-				next[rows.length(node)]++
+			for k, length := range unsorted[:len(nodes)] {
+				order[next[length]], lengths[next[length]] = nodes[k], length
+				next[length]++
 			}
 		}
 	})
-	return order[:len(nearby)]
+	return order, lengths
 }

@@ -50,7 +50,7 @@ func newTwice(m *Matrix, columns, segments int) *Twice {
 		c.hi = ends[k]
 		lowest, highest := c.lo, c.hi-1
 		for row := c.lo; row < c.hi; row++ {
-			for at, end := m.stored.Span(row); at < end; at += kernel.Lanes {
+			for at, end, stride := m.stored.Span(row); at < end; at += stride {
 				lowest, highest = min(lowest, int(m.stored.Columns[at])), max(highest, int(m.stored.Columns[at]))
 			}
 		}

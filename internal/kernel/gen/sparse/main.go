@@ -13,7 +13,8 @@ func main() {
 	b.ConstraintExpr("amd64,!purego")
 	relaxVector()
 	relaxFour()
-	relaxBlock()
+	relaxRows("relaxBlockAVX2", lanes, slicedSpan)
+	relaxRows("relaxHubsAVX2", 1, hubSpan)
 	addScaled()
 	gram()
 	combine()
@@ -52,7 +53,7 @@ func copyOf(r reg.Register) reg.Register {
 	return c
 }
 
-// load reads 1, 2 or 4 values and zeroes the other lanes.
+// load reads 1 to 4 values and zeroes the other lanes.
 func load(from operand.Mem, values int) reg.VecVirtual {
 	v := b.YMM()
 	if values < 4 {
@@ -64,6 +65,11 @@ func load(from operand.Mem, values int) reg.VecVirtual {
 		b.VMOVSD(from, v.AsX())
 	case 2:
 		b.VMOVUPD(from, v.AsX())
+	case 3:
+		third := b.XMM()
+		b.VMOVUPD(from, v.AsX())
+		b.VMOVSD(from.Offset(16), third)
+		b.VINSERTF128(operand.U8(1), third, v, v)
 	default:
 		b.VMOVUPD(from, v)
 	}
@@ -76,6 +82,11 @@ func store(v reg.VecVirtual, to operand.Mem, values int) {
 		b.VMOVSD(v.AsX(), to)
 	case 2:
 		b.VMOVUPD(v.AsX(), to)
+	case 3:
+		third := b.XMM()
+		b.VMOVUPD(v.AsX(), to)
+		b.VEXTRACTF128(operand.U8(1), v, third)
+		b.VMOVSD(third, to.Offset(16))
 	default:
 		b.VMOVUPD(v, to)
 	}

@@ -59,8 +59,11 @@ func gather(x reg.Register, indices operand.Mem) reg.VecVirtual {
 	return halves[0]
 }
 
-// The rows of x that a product will need this many entries on are fetched early. It equals kernel's constant.
-const lookahead = 64
+// These equal kernel's constants.
+const (
+	lanes     = 8
+	lookahead = 64 // the rows of x that a product will need this many entries on are fetched early
+)
 
 // fetchAhead asks for the matrix early: the processor loses track of it among the scattered reads.
 func fetchAhead(columns, weights, entry reg.Register) {
@@ -143,9 +146,29 @@ func relaxFour() {
 	u.finish()
 }
 
-// relaxBlock takes one row at a time, with its columns across the lanes.
-func relaxBlock() {
-	function("relaxBlockAVX2", relaxSignature)
+// slicedSpan and hubSpan are the two cases of Sliced.Span.
+func slicedSpan(row reg.Register) (first, end reg.Register) {
+	first, end = copyOf(row), b.GP64()
+	b.ANDQ(operand.I8(-8), first)
+	b.ADDQ(argument("starts"), first)
+	b.MOVQ(at(first, 8), end)
+	b.MOVQ(at(first, 0), first)
+	lane := copyOf(row)
+	b.ANDQ(operand.U8(7), lane)
+	b.ADDQ(lane, first)
+	return first, end
+}
+
+func hubSpan(row reg.Register) (first, end reg.Register) {
+	first, end = argument("starts"), b.GP64()
+	b.MOVQ(indexed(first, row, 8, 8), end)
+	b.MOVQ(indexed(first, row, 8, 0), first)
+	return first, end
+}
+
+// relaxRows takes one row at a time, with its columns across the lanes.
+func relaxRows(name string, stride uint8, entries func(row reg.Register) (first, end reg.Register)) {
+	function(name, relaxSignature)
 	u := newUpdate()
 	columns, weights := argument("columns"), argument("weights")
 	row, width := argument("lo"), argument("width")
@@ -154,17 +177,10 @@ func relaxBlock() {
 	position := copyOf(row) // of the next value in dst, x and prev
 	b.IMULQ(width, position)
 	while(row, hi, func() {
-		first, end := copyOf(row), b.GP64()
-		b.ANDQ(operand.I8(-8), first)
-		b.ADDQ(argument("starts"), first)
-		b.MOVQ(at(first, 8), end)
-		b.MOVQ(at(first, 0), first)
-		lane := copyOf(row)
-		b.ANDQ(operand.U8(7), lane)
-		b.ADDQ(lane, first)
+		first, end := entries(row)
 		shifted, left := argument("x"), copyOf(width)
 		b.NEGQ(left) // counts up to 0
-		for _, span := range []int{16, 8, 4, 2, 1} {
+		for _, span := range []int{16, 8, 4, 3, 2, 1} {
 			while(left, operand.I8(1-span), func() {
 				values, vectors := min(span, 4), max(span/4, 1)
 				var own, product []reg.VecVirtual
@@ -196,7 +212,7 @@ func relaxBlock() {
 						b.VSUBPD(other, own[v], difference)
 						b.VFMADD231PD(weight, difference, product[v])
 					}
-					b.ADDQ(operand.U8(8), entry)
+					b.ADDQ(operand.U8(stride), entry)
 				})
 				dst, prev := argument("dst"), argument("prev")
 				for line := 0; line < 8*span; line += 64 {
