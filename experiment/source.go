@@ -3,6 +3,7 @@ package experiment
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"sync"
 
 	"github.com/gossipcalc/gossipcalc/internal/parallel"
@@ -22,6 +23,9 @@ type source struct {
 	summarized sync.Once
 	summary    GraphSummary
 }
+
+// Text that is surely meant as a spec. One letter before the colon would be a Windows drive.
+var specLike = regexp.MustCompile(`^[A-Za-z][\w-]+:[^/\\]*$`)
 
 // openSource reads a file, or parses a spec without building its graph.
 func openSource(graph string, options Options) (*source, error) {
