@@ -13,6 +13,7 @@ import (
 	"github.com/gossipcalc/gossipcalc/algorithms/decentralized"
 	"github.com/gossipcalc/gossipcalc/bounds"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/random"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"github.com/gossipcalc/gossipcalc/spectral"
@@ -80,10 +81,8 @@ func openChangingFamily(ctx context.Context, from *source, options Options) (*Ne
 	if graphs == nil {
 		return openRandomPairs(from, options)
 	}
-	var rounds []*matrix.General
-	for _, g := range graphs {
-		rounds = append(rounds, matrix.FromShares(g))
-	}
+	rounds := make([]*matrix.General, len(graphs))
+	parallel.For(len(graphs), func(t int) { rounds[t] = matrix.FromShares(graphs[t]) })
 	sequence, err := matrix.NewSequence(rounds...)
 	if err != nil {
 		return nil, err

@@ -3,15 +3,39 @@ package matrix
 import (
 	"fmt"
 	"math"
-	"slices"
 
+	"github.com/gossipcalc/gossipcalc/internal/matrixfile"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/topologies"
 	"github.com/james-bowman/sparse"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
 // CSR returns a copy of W with sorted rows and a stored diagonal.
-func (w *W) CSR() *sparse.CSR { return compressed(w, len(w.weights)) }
+func (w *W) CSR() *sparse.CSR { return w.General().CSR() }
+
+// CSR returns a copy with sorted rows and a stored diagonal.
+func (p *General) CSR() *sparse.CSR {
+	n := p.Nodes()
+	offsets, columns, values := memory.Make[int](n+1), memory.Make[int](len(p.columns)+n), memory.Make[float64](len(p.columns)+n)
+	parallel.Ranges(n, 8192, func(lo, hi int) {
+		for row := lo; row < hi; row++ {
+			neighbors, weights := p.Row(row)
+			at, own := int(p.offsets[row])+row, int(p.offsets[row])+row
+			for k, neighbor := range neighbors {
+				to := at + k + 1
+				if int(neighbor) < row {
+					to, own = to-1, own+1
+				}
+				columns[to], values[to] = int(neighbor), weights[k]
+			}
+			columns[own], values[own], offsets[row+1] = row, p.diagonal[row], at+len(neighbors)+1
+		}
+	})
+	return sparse.NewCSR(n, n, offsets, columns, values)
+}
 
 // Dense returns a copy of W in full storage.
 func (w *W) Dense() *mat.SymDense {
@@ -32,35 +56,18 @@ const roundingSlack = 1e-12
 // FromMatrix returns the W held in a gonum or sparse matrix, which must be
 // symmetric with rows that sum to 1. Its graph has an edge for each non-zero pair.
 func FromMatrix(m mat.Matrix) (*W, error) {
-	n, columns := m.Dims()
-	if n != columns {
-		return nil, fmt.Errorf("W must be square, not %d by %d", n, columns)
-	}
-	entries, err := mergedEntries(m)
+	rows, err := compress(m)
 	if err != nil {
 		return nil, err
 	}
-	sums := make([]float64, n)
-	for _, e := range entries {
-		sums[e.low] += e.upper
-		sums[e.high] += e.lower
-	}
-	for row, sum := range sums {
-		if !(math.Abs(sum-1) <= roundingSlack) {
+	for row := range rows.Size {
+		if sum := floats.SumCompensated(rows.Values[rows.Offsets[row]:rows.Offsets[row+1]]); !(math.Abs(sum-1) <= roundingSlack) {
 			return nil, fmt.Errorf("row %d of W sums to %.13g, not 1: set each diagonal entry to 1 minus the rest of its row", row, sum)
 		}
 	}
-	list := topologies.EdgeList{Nodes: n}
-	var weights []float64
-	for _, e := range entries {
-		if e.low == e.high {
-			continue
-		}
-		if math.Abs(e.upper-e.lower) > roundingSlack {
-			return nil, fmt.Errorf("W is not symmetric: entry (%d, %d) is %g but (%d, %d) is %g", e.low, e.high, e.upper, e.high, e.low, e.lower)
-		}
-		list.Add(e.low, e.high)
-		weights = append(weights, (e.upper+e.lower)/2)
+	list, weights, err := symmetricEdges(rows, transposed(rows), func(a, b float64) bool { return math.Abs(a-b) <= roundingSlack })
+	if err != nil {
+		return nil, err
 	}
 	g, err := list.Graph()
 	if err != nil {
@@ -69,28 +76,29 @@ func FromMatrix(m mat.Matrix) (*W, error) {
 	return FromEdgeWeights(g, weights)
 }
 
-// A pair holds the entries (low, high) and (high, low). A diagonal entry is in upper.
-type pair struct {
-	low, high    int
-	upper, lower float64
-}
-
-// mergedEntries lists the non-zero pairs of a square matrix in order, adding up repeated entries.
-func mergedEntries(m mat.Matrix) (pairs []pair, err error) {
-	n, _ := m.Dims()
+// compress returns the entries of a square matrix that are not 0, adding up repeated ones.
+func compress(m mat.Matrix) (rows *matrixfile.Matrix, err error) {
+	n, columns := m.Dims()
+	if n != columns || n == 0 {
+		return nil, fmt.Errorf("W must be square, not %d by %d", n, columns)
+	}
+	stored := n
+	if counted, ok := m.(sparse.Sparser); ok {
+		stored = counted.NNZ()
+	}
+	entries := matrixfile.Entries{Size: n, Pairs: memory.Make[int32](2 * stored)[:0], Values: memory.Make[float64](stored)[:0]}
 	add := func(i, j int, value float64) {
 		switch {
 		case min(i, j) < 0 || max(i, j) >= n:
 			err = fmt.Errorf("W has an entry at (%d, %d), outside its %d rows and columns", i, j, n)
-		case value == 0:
-		case i <= j:
-			pairs = append(pairs, pair{low: i, high: j, upper: value})
-		default:
-			pairs = append(pairs, pair{low: j, high: i, lower: value})
+		case math.IsNaN(value):
+			err = fmt.Errorf("W holds NaN at (%d, %d)", i, j)
+		case value != 0:
+			entries.Pairs, entries.Values = append(entries.Pairs, int32(i), int32(j)), append(entries.Values, value)
 		}
 	}
-	if stored, ok := m.(mat.NonZeroDoer); ok {
-		stored.DoNonZero(add)
+	if sparsely, ok := m.(mat.NonZeroDoer); ok {
+		sparsely.DoNonZero(add)
 	} else {
 		for i := range n {
 			for j := range n {
@@ -98,20 +106,45 @@ func mergedEntries(m mat.Matrix) (pairs []pair, err error) {
 			}
 		}
 	}
-	slices.SortFunc(pairs, func(a, b pair) int {
-		if a.low != b.low {
-			return a.low - b.low
+	if err != nil {
+		return nil, err
+	}
+	return entries.Matrix()
+}
+
+func transposed(m *matrixfile.Matrix) *matrixfile.Matrix {
+	t := *m
+	t.Offsets, t.Columns, t.Values = transpose(m.Offsets, m.Columns, m.Values)
+	return &t
+}
+
+// symmetricEdges lists in order the entries of m above the diagonal, each averaged with that of its transpose t, if all are alike.
+func symmetricEdges(m, t *matrixfile.Matrix, alike func(upper, lower float64) bool) (list topologies.EdgeList, weights []float64, err error) {
+	list, weights = topologies.EdgeList{Nodes: m.Size, Ends: memory.Make[int32](len(m.Columns))[:0]}, memory.Make[float64](len(m.Columns) / 2)[:0]
+	for row := range m.Size {
+		column := func(of *matrixfile.Matrix, k int32) int {
+			if k == of.Offsets[row+1] {
+				return of.Size
+			}
+			return int(of.Columns[k])
 		}
-		return a.high - b.high
-	})
-	merged := pairs[:0]
-	for _, p := range pairs {
-		if last := len(merged) - 1; last >= 0 && merged[last].low == p.low && merged[last].high == p.high {
-			merged[last].upper += p.upper
-			merged[last].lower += p.lower
-		} else {
-			merged = append(merged, p)
+		for a, b := m.Offsets[row], t.Offsets[row]; a < m.Offsets[row+1] || b < t.Offsets[row+1]; {
+			next, upper, lower := min(column(m, a), column(t, b)), 0.0, 0.0
+			if column(m, a) == next {
+				upper, a = m.Values[a], a+1
+			}
+			if column(t, b) == next {
+				lower, b = t.Values[b], b+1
+			}
+			if next <= row {
+				continue
+			}
+			if upper != lower && !alike(upper, lower) {
+				return list, nil, fmt.Errorf("W is not symmetric: entry (%d, %d) is %g but (%d, %d) is %g", row, next, upper, next, row, lower)
+			}
+			list.Add(row, next)
+			weights = append(weights, (upper+lower)/2)
 		}
 	}
-	return merged, err
+	return list, weights, nil
 }

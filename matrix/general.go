@@ -6,9 +6,7 @@ import (
 	"sync"
 
 	"github.com/gossipcalc/gossipcalc/internal/memory"
-	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/topologies"
-	"github.com/james-bowman/sparse"
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -29,18 +27,24 @@ type General struct {
 
 // newGeneral completes the diagonal of a matrix whose rows sum to 1.
 func newGeneral(offsets, columns []int32, weights []float64) *General {
-	p := &General{offsets: offsets, columns: columns, weights: weights, rowSums: true, colSums: true}
-	p.diagonal = memory.Make[float64](p.Nodes())
+	p := newSymmetric(offsets, columns, weights)
 	inflow := memory.Make[float64](p.Nodes())
 	for k, column := range columns {
 		inflow[column] += weights[k]
 	}
+	for node, own := range p.diagonal {
+		p.colSums = p.colSums && math.Abs(own+inflow[node]-1) <= roundingSlack
+	}
+	return p
+}
+
+// newSymmetric is newGeneral for a matrix whose columns are known to sum to 1 too.
+func newSymmetric(offsets, columns []int32, weights []float64) *General {
+	p := &General{offsets: offsets, columns: columns, weights: weights, diagonal: memory.Make[float64](len(offsets) - 1), rowSums: true, colSums: true}
 	for row := range p.diagonal {
-		outflow := floats.SumCompensated(weights[offsets[row]:offsets[row+1]])
-		if math.Abs(1-outflow) > 0x1p-51 {
-			p.diagonal[row] = 1 - outflow
+		if kept := 1 - floats.SumCompensated(weights[offsets[row]:offsets[row+1]]); math.Abs(kept) > 0x1p-51 {
+			p.diagonal[row] = kept
 		}
-		p.colSums = p.colSums && math.Abs(inflow[row]-outflow) <= roundingSlack
 	}
 	return p
 }
@@ -88,16 +92,16 @@ func NewPush(g *topologies.Graph) *General { return walk(g, 1, 1).T() }
 func FromShares(g *topologies.Graph) *General {
 	offsets, neighbors, weights := g.Adjacency()
 	if g.Directed() {
-		offsets, neighbors, weights = transpose(offsets, neighbors, weights)
+		return newGeneral(transpose(offsets, neighbors, weights))
 	}
-	return newGeneral(offsets, neighbors, weights)
+	return newSymmetric(offsets, neighbors, weights)
 }
 
 // General returns W as the Markov chain that it is if no entry is negative.
 func (w *W) General() *General {
 	offsets, neighbors, _ := w.graph.Adjacency()
-	p := newGeneral(offsets, neighbors, w.weights)
-	p.colSums, p.balance = true, slices.Repeat([]float64{1 / float64(w.Nodes())}, w.Nodes())
+	p := newSymmetric(offsets, neighbors, w.weights)
+	p.balance = slices.Repeat([]float64{1 / float64(w.Nodes())}, w.Nodes())
 	return p
 }
 
@@ -163,143 +167,4 @@ func (p *General) graph(name func(int) string) (*topologies.Graph, error) {
 		}
 	}
 	return list.Graph()
-}
-
-// CSR returns a copy with sorted rows and a stored diagonal.
-func (p *General) CSR() *sparse.CSR { return compressed(p, len(p.weights)) }
-
-// compressed copies a matrix that has so many entries off its diagonal.
-func compressed(m interface {
-	Nodes() int
-	Row(int) ([]int32, []float64)
-	Diagonal(int) float64
-}, entries int) *sparse.CSR {
-	n := m.Nodes()
-	offsets := make([]int, 1, n+1)
-	columns, values := make([]int, 0, entries+n), make([]float64, 0, entries+n)
-	for node := range n {
-		neighbors, weights := m.Row(node)
-		for _, neighbor := range neighbors {
-			columns = append(columns, int(neighbor))
-		}
-		before, _ := slices.BinarySearch(neighbors, int32(node))
-		columns = slices.Insert(columns, offsets[node]+before, node)
-		values = slices.Insert(append(values, weights...), offsets[node]+before, m.Diagonal(node))
-		offsets = append(offsets, len(columns))
-	}
-	return sparse.NewCSR(n, n, offsets, columns, values)
-}
-
-// Order implements Operator.
-func (p *General) Order() []int32 { return nil }
-
-// Traffic returns one round, with a message for each entry off the diagonal.
-func (p *General) Traffic() (rounds, messages int) { return 1, len(p.columns) }
-
-// Multiply sets dst to Px. Where nothing is negative, even the smallest entries keep their digits.
-func (p *General) Multiply(dst, x []float64) { p.run(dst, x, nil, Coefficients{}) }
-
-// Relax implements Operator.
-func (p *General) Relax(dst, x, prev []float64, c Coefficients) Sums { return p.run(dst, x, prev, c) }
-
-// A generalProduct holds the arguments of a parallel product, so that starting one allocates nothing.
-type generalProduct struct {
-	*General
-	dst, x, prev []float64 // prev is nil for Multiply
-	c            Coefficients
-	sums         []Sums
-	body         func(chunk int)
-}
-
-func (p *General) run(dst, x, prev []float64, c Coefficients) (total Sums) {
-	const chunkWork, maxChunks = 1 << 13, 64
-	job, _ := p.products.Get().(*generalProduct)
-	if job == nil {
-		job = &generalProduct{General: p, sums: make([]Sums, maxChunks)}
-		job.body = job.chunk
-	}
-	chunks := max(1, min(maxChunks, len(x)/p.Nodes()*(len(p.columns)+2*p.Nodes())/chunkWork)&^1)
-	job.dst, job.x, job.prev, job.c, job.sums = dst, x, prev, c, job.sums[:chunks]
-	parallel.For(chunks, job.body)
-	for _, part := range job.sums {
-		total = total.Plus(part)
-	}
-	job.dst, job.x, job.prev = nil, nil, nil
-	p.products.Put(job)
-	return total
-}
-
-func (j *generalProduct) chunk(chunk int) {
-	lo, hi := chunk*j.Nodes()/len(j.sums), (chunk+1)*j.Nodes()/len(j.sums)
-	if j.prev == nil {
-		j.multiply(j.dst, j.x, lo, hi)
-	} else {
-		j.sums[chunk] = j.relax(j.dst, j.x, j.prev, j.c, lo, hi)
-	}
-}
-
-func (p *General) multiply(dst, x []float64, lo, hi int) {
-	width := len(x) / p.Nodes()
-	if width == 1 {
-		columns, weights, k := p.columns, p.weights[:len(p.columns)], int(p.offsets[lo])
-		for row, end := range p.offsets[lo+1 : hi+1] {
-			sum := p.diagonal[lo+row] * x[lo+row]
-			for ; k < int(end); k++ {
-				sum += weights[k] * x[columns[k]]
-			}
-			dst[lo+row] = sum
-		}
-		return
-	}
-	for row := lo; row < hi; row++ {
-		columns, weights := p.Row(row)
-		at, end, own := row*width, (row+1)*width, p.diagonal[row]
-		for ; at+2 <= end; at += 2 {
-			first, second, from := own*x[at], own*x[at+1], x[at-row*width:]
-			for k, column := range columns {
-				pair := (*[2]float64)(from[int(column)*width:])
-				first, second = first+weights[k]*pair[0], second+weights[k]*pair[1]
-			}
-			dst[at], dst[at+1] = first, second
-		}
-		if at < end {
-			sum, from := own*x[at], x[width-1:]
-			for k, column := range columns {
-				sum += weights[k] * from[int(column)*width]
-			}
-			dst[at] = sum
-		}
-	}
-}
-
-func (p *General) relax(dst, x, prev []float64, c Coefficients, lo, hi int) (sums Sums) {
-	width := len(x) / p.Nodes()
-	for row := lo; row < hi; row++ {
-		columns, weights := p.Row(row)
-		shortfall := 0.0
-		if !p.rowSums {
-			shortfall = 1 - p.diagonal[row] - floats.Sum(weights)
-		}
-		for offset := range width {
-			at, from := row*width+offset, x[offset:]
-			own := x[at]
-			product := shortfall * own
-			for k, column := range columns {
-				product += weights[k] * (own - from[int(column)*width])
-			}
-			dst[at] = update(c, own, prev[at], product)
-			include(&sums, own, dst[at])
-		}
-	}
-	return sums
-}
-
-func update(c Coefficients, x, prev, product float64) float64 {
-	return c.Keep*x + (c.Momentum*(x-prev) - c.Step*product)
-}
-
-func include(s *Sums, x, dst float64) {
-	s.Squares += dst * dst
-	s.Dot += x * dst
-	s.Total += dst
 }

@@ -81,6 +81,7 @@ func TestRoundedMatricesAreCorrectedAndSaySo(t *testing.T) {
 		"0.333 0.333 0.333/0.333 0.333 0.333/0.333 0.333 0.333":                           {"symmetric", "diagonal was corrected"},
 		"0 0.333 0.333 0.333/0.333 0 0.333 0.333/0.333 0.333 0 0.333/0.333 0.333 0.333 0": {"symmetric", "divided by 0.999"},
 		"0.6666667 0.3333333/0.3333334 0.6666667":                                         {"symmetric", "diagonal was corrected"},
+		"0.5 0.5 1e-17/0.5 0.25 0.25/0 0.25 0.75":                                         {"symmetric", ""},
 		"0.333 0.333 0.333/0.5 0.5 0/0 0.5 0.5":                                           {"true false", "diagonal was corrected"},
 		"0 0.667 0.334/1 0 0/0.5 0.5 0":                                                   {"true false", "rescaled"},
 		"0.333 0.5 0/0.333 0.5 0.5/0.333 0 0.5":                                           {"false true", "1 of 3 columns"},

@@ -1,7 +1,6 @@
 package matrix
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -38,22 +37,7 @@ func Read(path string, header graphio.Header, maxMemory int64) (*Given, error) {
 
 // Accept is Read for a gonum or sparse matrix, whose sums must be 1 to the last few digits.
 func Accept(m mat.Matrix) (*Given, error) {
-	n, columns := m.Dims()
-	if n != columns || n == 0 {
-		return nil, fmt.Errorf("W must be square, not %d by %d", n, columns)
-	}
-	pairs, err := mergedEntries(m)
-	if err != nil {
-		return nil, err
-	}
-	entries := matrixfile.Entries{Size: n, Values: []float64{}}
-	for _, p := range pairs {
-		entries.Pairs, entries.Values = append(entries.Pairs, int32(p.low), int32(p.high), int32(p.high), int32(p.low)), append(entries.Values, p.upper, p.lower)
-	}
-	if floats.HasNaN(entries.Values) {
-		return nil, errors.New("W holds NaN")
-	}
-	rows, err := entries.Matrix()
+	rows, err := compress(m)
 	if err != nil {
 		return nil, err
 	}
@@ -73,6 +57,11 @@ func (p printing) slack(value float64) float64 {
 	}
 	leading := int(math.Floor(math.Log10(math.Abs(value))))
 	return 0.5 * math.Pow10(max(-p.Decimals, leading+1-p.Significant))
+}
+
+// alike lets mirror images differ in the last of six digits or more, as two routes to one number in single precision do.
+func (p printing) alike(a, b float64) bool {
+	return math.Abs(a-b) <= roundingSlack || p.Significant >= 6 && math.Abs(a-b) <= min(1e-6*math.Abs(a), 4*p.slack(a))
 }
 
 // lines are the rows, or the columns, of a given matrix.
@@ -150,9 +139,8 @@ func (l *lines) general() (p *General, scaled int) {
 const onDiagonal = "the diagonal was corrected"
 
 func accept(m *matrixfile.Matrix) (*Given, error) {
-	t := *m
-	t.Offsets, t.Columns, t.Values = transpose(m.Offsets, m.Columns, m.Values)
-	rows, columns := measure(m, "row"), measure(&t, "column")
+	t := transposed(m)
+	rows, columns := measure(m, "row"), measure(t, "column")
 	chosen := rows
 	if len(columns.wrong) < len(rows.wrong) || len(columns.wrong) == 0 && len(columns.off) == 0 && len(rows.off) > 0 {
 		chosen = columns
@@ -167,8 +155,9 @@ func accept(m *matrixfile.Matrix) (*Given, error) {
 	}
 	var how string
 	var err error
-	if symmetric(m, &t) {
-		how, err = given.takeSymmetric(m, &t, name)
+	if edges, weights, asymmetry := symmetricEdges(m, t, printing(m.Precision).alike); asymmetry == nil {
+		edges.Name = name
+		how, err = given.takeSymmetric(m, edges, weights)
 	} else {
 		how = given.takeGeneral(chosen, rows, columns)
 		given.Graph, err = given.General.graph(name)
@@ -229,32 +218,18 @@ func (p *General) balanced() *General {
 	return nil
 }
 
-// symmetric lets mirror images differ in the last of six digits or more, as two routes to one number in single precision do.
-func symmetric(m, t *matrixfile.Matrix) bool {
-	alike := func(a, b float64) bool {
-		return math.Abs(a-b) <= roundingSlack || m.Precision.Significant >= 6 && math.Abs(a-b) <= min(1e-6*math.Abs(a), 4*printing(m.Precision).slack(a))
-	}
-	return slices.Equal(m.Offsets, t.Offsets) && slices.Equal(m.Columns, t.Columns) && slices.EqualFunc(m.Values, t.Values, alike)
-}
-
 // takeSymmetric completes the diagonal. If the file has none, or rounding would
 // take it below 0, all edges are scaled alike so that it does not gain or lose a sign.
-func (g *Given) takeSymmetric(m, t *matrixfile.Matrix, name func(int) string) (how string, err error) {
-	list := topologies.EdgeList{Nodes: m.Size, Name: name}
+func (g *Given) takeSymmetric(m *matrixfile.Matrix, edges topologies.EdgeList, weights []float64) (how string, err error) {
 	own, rest := make([]float64, m.Size), make([]float64, m.Size)
-	var weights []float64
-	k := 0
-	m.Each(func(row, column int32, value float64) {
-		value, k = (value+t.Values[k])/2, k+1
-		if row == column {
-			own[row] = value
-			return
+	for row := range own {
+		if k, stored := slices.BinarySearch(m.Columns[m.Offsets[row]:m.Offsets[row+1]], int32(row)); stored {
+			own[row] = m.Values[int(m.Offsets[row])+k]
 		}
-		if rest[row] += value; row < column {
-			list.Add(int(row), int(column))
-			weights = append(weights, value)
-		}
-	})
+	}
+	for end, node := range edges.Ends {
+		rest[node] += weights[end/2]
+	}
 	fullest := 0.0
 	for node := range own {
 		if own[node] >= 0 {
@@ -266,7 +241,7 @@ func (g *Given) takeSymmetric(m, t *matrixfile.Matrix, name func(int) string) (h
 		floats.Scale(1/fullest, weights)
 		how = fmt.Sprintf("the diagonal had nothing to spare, so the other entries were divided by %.6g before it was corrected", fullest)
 	}
-	if g.Graph, err = list.Graph(); err == nil {
+	if g.Graph, err = edges.Graph(); err == nil {
 		g.W, err = FromEdgeWeights(g.Graph, weights)
 	}
 	return how, err

@@ -174,6 +174,19 @@ func TestFailureGapAgainstTheDenseMoment(t *testing.T) {
 	}
 }
 
+// Beyond 1,000 nodes the moment is formed only if the gap is small. On a circulant, its eigenvalue follows from that of W.
+func TestFailureGapOnLargeCirculants(t *testing.T) {
+	const up, weight = 0.7, 1.0 / 9
+	for _, spec := range []string{"ring:1500,k=4", "circulant:1500,offsets=1+7+45+260"} {
+		w := weighted(spec, matrix.Metropolis)
+		z := must(spectral.Compute(t.Context(), w, spectral.Options{Tol: 1e-10})).Gap.Value
+		got, _, err := spectral.FailureGap(t.Context(), w, 1-up, spectral.Options{})
+		if want := up * z * (2 - up*z - 2*(1-up)*weight); err != nil || !(math.Abs(got.Value/want-1) < 1e-6) {
+			t.Errorf("%s: %v, %v; want %g", spec, got, err, want)
+		}
+	}
+}
+
 func TestWholeSpectrumAgainstGonum(t *testing.T) {
 	for _, spec := range []string{"path:1", "path:2", "star:70", "complete:130", "hypercube:256", "erdos-renyi:300,degree=1", "barbell:150", "preferential:200,m=2"} {
 		w := weighted(spec, matrix.Metropolis)

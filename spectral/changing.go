@@ -61,15 +61,6 @@ func FailureGap(ctx context.Context, w *matrix.W, failure float64, options Optio
 			}
 		}
 	}
-	// Without hubs, E[WᵀW] is sparse itself, and then even a tiny gap is found quickly.
-	if paths <= min(32*len(squares), 1<<26) {
-		moment, err := secondMoment(w, up)
-		if err != nil {
-			return Estimate{}, "", err
-		}
-		s, err := Compute(ctx, moment, options)
-		return Estimate{s.Gap.Value, s.Gap.Error + 16*ulp*math.Abs(s.Gap.Value)}, s.Route, err
-	}
 	squared, err := matrix.FromEdgeWeights(w.Graph(), squares)
 	if err != nil {
 		return Estimate{}, "", err
@@ -85,8 +76,26 @@ func FailureGap(ctx context.Context, w *matrix.W, failure float64, options Optio
 	if !w.NonNegative() {
 		m.lo = 1 - (1+reach)*(1+reach)
 	}
-	gap, err := m.least(ctx, options)
-	return gap, Lanczos, err
+	// Without hubs, E[WᵀW] is sparse itself, and then even a tiny gap is found quickly.
+	sparse := paths <= min(32*len(squares), 1<<26)
+	slow := func(gap Estimate) bool { return sparse && gap.Value < 4*slowRatio }
+	if !sparse || n > smallNodes {
+		gap, _, err := m.ends(ctx, options.Seed, func(gap, _ Estimate) (float64, float64) {
+			if slow(gap) {
+				return math.Inf(1), math.Inf(1)
+			}
+			return options.tolerance(n) * math.Abs(gap.Value), math.Inf(1)
+		})
+		if err != nil || !slow(gap) {
+			return gap, Lanczos, err
+		}
+	}
+	moment, err := secondMoment(w, up)
+	if err != nil {
+		return Estimate{}, "", err
+	}
+	s, err := Compute(ctx, moment, options)
+	return Estimate{s.Gap.Value, s.Gap.Error + 16*ulp*math.Abs(s.Gap.Value)}, s.Route, err
 }
 
 // secondMoment returns E[WᵀW], which joins the nodes at most two edges apart.

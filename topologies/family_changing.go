@@ -74,10 +74,12 @@ func (b base) edges() float64 {
 }
 
 func (b base) build(uint64) (*Graph, error) {
-	union := EdgeList{Nodes: b.n}
-	for _, round := range b.plan() {
-		union.Ends = append(union.Ends, round.Ends...)
+	edges := 0
+	for _, size := range b.sizes() {
+		edges += size
 	}
+	union := EdgeList{Nodes: b.n, Ends: memory.Make[int32](2 * edges)[:0]}
+	b.plan(func(_, i, j int, _ float64) { union.Add(i, j) })
 	g, err := union.Graph()
 	if err == nil {
 		g.cleanup = Cleanup{} // an edge may well serve in several rounds
@@ -85,33 +87,52 @@ func (b base) build(uint64) (*Graph, error) {
 	return g, err
 }
 
-func (b base) rounds() (rounds []*Graph, err error) {
-	for _, list := range b.plan() {
-		list.Nodes = b.n
-		g, err := list.Graph()
+func (b base) rounds() ([]*Graph, error) {
+	var lists []EdgeList
+	for _, size := range b.sizes() {
+		lists = append(lists, EdgeList{Nodes: b.n, Ends: memory.Make[int32](2 * size)[:0], Weights: memory.Make[float64](size)[:0]})
+	}
+	b.plan(func(round, i, j int, weight float64) {
+		lists[round].Add(i, j)
+		lists[round].Weights = append(lists[round].Weights, weight)
+	})
+	rounds := make([]*Graph, len(lists))
+	for t := range lists {
+		g, err := lists[t].Graph()
 		if err != nil {
 			return nil, err
 		}
-		rounds = append(rounds, g)
+		rounds[t], lists[t] = g, EdgeList{}
 	}
 	return rounds, nil
 }
 
-// plan splits off the factor of n that cliques can average, unless that takes more rounds than not doing so.
-func (b base) plan() []EdgeList {
+// sizes returns the number of edges in each round.
+func (b base) sizes() (sizes []int) {
+	b.plan(func(round, _, _ int, _ float64) {
+		for len(sizes) <= round {
+			sizes = append(sizes, 0)
+		}
+		sizes[round]++
+	})
+	return sizes
+}
+
+// plan hands each edge of each round to join. It splits off the factor of n that
+// cliques can average, unless that takes more rounds than not doing so.
+func (b base) plan(join func(round, i, j int, weight float64)) {
 	factors, rough := b.factors(b.n)
-	p := basePlan{base: b}
+	p := basePlan{b, join}
 	if b.mixedRounds(b.n) < b.mixedRounds(rough)+len(factors) {
 		p.mixed(0, b.n)
-		return p.lists
+		return
 	}
-	for first := 0; first < b.n; first += rough {
+	for first := 0; first < b.n && rough > 1; first += rough {
 		p.mixed(first, rough)
 	}
 	for first, round := 0, b.mixedRounds(rough); first < rough; first++ {
 		p.cliques(round, first, rough, b.n/rough)
 	}
-	return p.lists
 }
 
 // factors divides out of size all it can of the numbers up to the radix, the
@@ -144,25 +165,20 @@ func (b base) mixedRounds(size int) int {
 
 type basePlan struct {
 	base
-	lists []EdgeList
-}
-
-func (p *basePlan) join(round, a, b int, weight float64) {
-	for len(p.lists) <= round {
-		p.lists = append(p.lists, EdgeList{})
-	}
-	p.lists[round].Add(a, b)
-	p.lists[round].Weights = append(p.lists[round].Weights, weight)
+	join func(round, i, j int, weight float64)
 }
 
 // cliques averages the nodes first, first+stride, .. from the given round on, one factor of their number a round.
-func (p *basePlan) cliques(round, first, stride, size int) {
+func (p basePlan) cliques(round, first, stride, size int) {
 	factors, _ := p.factors(size)
 	place := 1
 	for t, f := range factors {
-		for at := range size {
-			for ahead := 1; at/place%f+ahead < f; ahead++ {
-				p.join(round+t, first+at*stride, first+(at+ahead*place)*stride, 1/float64(f))
+		// A clique is the nodes that differ only in the digit of this place.
+		for high, weight := 0, 1/float64(f); high < size; high += f * place {
+			for at := high; at < high+(f-1)*place; at++ {
+				for other := at + place; other < high+f*place; other += place {
+					p.join(round+t, first+at*stride, first+other*stride, weight)
+				}
 			}
 		}
 		place *= f
@@ -172,7 +188,7 @@ func (p *basePlan) cliques(round, first, stride, size int) {
 // mixed averages any number of consecutive nodes. They form a block for each
 // digit of that number. Each block averages itself, trades with all later nodes
 // just enough to hold the right total, and averages itself again.
-func (p *basePlan) mixed(first, size int) {
+func (p basePlan) mixed(first, size int) {
 	if _, rough := p.factors(size); rough == 1 {
 		p.cliques(0, first, 1, size)
 		return

@@ -41,23 +41,20 @@ func addTileGo(c []float64, cStride int, alpha float64, a factor, rows int, b *M
 type panel [maxDepth * tileCols]float64
 
 // pack returns b with tileCols columns, and with its rows close enough to share the first-level cache.
+// Columns past the last of b hold what they held, and their products are thrown away.
 func (p *panel) pack(b Matrix) Matrix {
 	if b.Cols == tileCols && b.Stride < 4*tileCols {
 		return b
 	}
-	packed := Of(b.Rows, tileCols, p[:])
-	for k := range b.Rows {
-		to, row := (*[tileCols]float64)(p[k*tileCols:]), b.Row(k)
-		if len(row) == tileCols {
-			to[0], to[1], to[2], to[3], to[4], to[5], to[6], to[7] = row[0], row[1], row[2], row[3], row[4], row[5], row[6], row[7]
-		} else {
-			clear(to[copy(to[:], row):])
+	if !p.packFast(b) {
+		for k := range b.Rows {
+			copy(p[k*tileCols:], b.Row(k))
 		}
 	}
-	return packed
+	return Of(b.Rows, tileCols, p[:])
 }
 
-// packTransposed is pack for bᵀ. Columns past the last hold what they held, and their products are thrown away.
+// packTransposed is pack for bᵀ.
 func (p *panel) packTransposed(b Matrix) Matrix {
 	Matrix{b.Cols, b.Rows, tileCols, p[:]}.SetTransposed(b)
 	return Of(b.Cols, tileCols, p[:])

@@ -4,11 +4,22 @@ package dense
 
 import "golang.org/x/sys/cpu"
 
+var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
 func addTile(c []float64, cStride int, alpha float64, a factor, rows int, b *Matrix) {
-	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+	if !hasAVX2 {
 		addTileGo(c, cStride, alpha, a, rows, b)
 		return
 	}
 	_, _, _ = c[(tileRows-1)*cStride+tileCols-1], a.data[(rows-1)*a.stride+(b.Rows-1)*a.step], b.Data[(b.Rows-1)*b.Stride+tileCols-1]
 	addTileAVX2(&c[0], cStride, alpha, &a.data[0], a.stride, a.step, rows, &b.Data[0], b.Stride, b.Rows)
+}
+
+func (p *panel) packFast(b Matrix) bool {
+	if !hasAVX2 || b.Cols < tileCols {
+		return false
+	}
+	_, _ = p[b.Rows*tileCols-1], b.Row(b.Rows-1)
+	packAVX2(&p[0], &b.Data[0], b.Stride, b.Rows)
+	return true
 }

@@ -122,3 +122,24 @@ loop:
 	VMOVUPD      Y11, 32(AX)
 	VZEROUPPER
 	RET
+
+// func packAVX2(to *float64, from *float64, stride int, rows int)
+// Requires: AVX, MMX+
+TEXT ·packAVX2(SB), NOSPLIT, $0-32
+	MOVQ to+0(FP), AX
+	MOVQ from+8(FP), CX
+	MOVQ stride+16(FP), DX
+	MOVQ rows+24(FP), BX
+
+loop:
+	VMOVUPD    (CX), Y0
+	VMOVUPD    Y0, (AX)
+	VMOVUPD    32(CX), Y0
+	VMOVUPD    Y0, 32(AX)
+	PREFETCHT1 120(CX)
+	ADDQ       $0x40, AX
+	LEAQ       (CX)(DX*8), CX
+	DECQ       BX
+	JNE        loop
+	VZEROUPPER
+	RET

@@ -8,3 +8,8 @@ package dense
 //
 //go:noescape
 func addTileAVX2(c *float64, cStride int, alpha float64, a *float64, aStride int, aStep int, rows int, b *float64, bStride int, depth int)
+
+// packAVX2 copies one or more rows of a strip to a panel.
+//
+//go:noescape
+func packAVX2(to *float64, from *float64, stride int, rows int)

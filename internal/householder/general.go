@@ -42,7 +42,7 @@ func ComplexEigenvalues(ctx context.Context, a dense.Matrix) ([]complex128, erro
 func iterateQR(ctx context.Context, h dense.Matrix, re, im []float64) error {
 	const smallOrder, mostWindow, patience = 40, 60, 60
 	var routines gonum.Implementation
-	room := dense.New(4, max(h.Rows, mostWindow)*mostWindow)
+	room := dense.New(4, h.Rows*(3*mostWindow+12))
 	for end, idle := h.Rows, 0; end > 0 && ctx.Err() == nil; {
 		top := splitAbove(h, end)
 		block, n := h.Block(top, end, top, end), end-top
@@ -67,7 +67,7 @@ func iterateQR(ctx context.Context, h dense.Matrix, re, im []float64) error {
 		if idle%5 == 4 || len(pairs) == 0 {
 			pairs = exceptionalShifts(block, n, window/3)
 		}
-		sweep(block.Block(0, n, 0, n), pairs)
+		sweep(block.Block(0, n, 0, n), pairs, room)
 	}
 	return ctx.Err()
 }

@@ -9,16 +9,15 @@ import (
 
 // sweep takes one QR step for each pair of shifts. Each raises a bulge at the top of H, and all are chased down three rows apart.
 // They advance within a window on the diagonal, and the rest of H catches up by two products.
-func sweep(h dense.Matrix, pairs []shiftPair) {
+// Each of three rows of room holds as many rows of H as the window has: at most 6 for each pair, and 12 more.
+func sweep(h dense.Matrix, pairs []shiftPair, room dense.Matrix) {
 	n, chain := h.Rows, 3*(len(pairs)-1)
 	advance := max(chain, 12)
-	most := chain + advance + 3
-	rotation, room := make([]float64, most*most), dense.New(2, most*n)
 	// At a step, bulge b is reflected out of the column before the row step − 3b.
 	for step := 0; step-chain < n-1; step += advance {
 		top, bottom := max(0, step-chain), min(n, step+advance+2)
 		m := bottom - top
-		q := dense.Of(m, m, rotation) // the product of the reflections, which multiplies from the left
+		q := dense.Of(m, m, room.Row(2)) // the product of the reflections, which multiplies from the left
 		clear(q.Data)
 		for i := range m {
 			q.Row(i)[i] = 1
@@ -31,13 +30,16 @@ func sweep(h dense.Matrix, pairs []shiftPair) {
 				reflectThreeRows(q.Block(row-top, row-top+size, max(0, step-3*b-top), min(m, row+2*b+3-top)), u)
 			}
 		}
-		parallel.For(2, func(side int) {
-			if side == 0 && bottom < n {
-				right := h.Block(top, bottom, bottom, n)
-				dense.AddProduct(right, 1, q, moved(right, room.Row(0)))
-			} else if side == 1 && top > 0 {
-				above := h.Block(0, top, top, bottom)
-				dense.AddProductTransposed(above, 1, moved(above, room.Row(1)), q)
+		const piece = 96
+		toRight := parallel.Chunks(n-bottom, piece)
+		parallel.For(toRight+parallel.Chunks(top, piece), func(k int) {
+			if k < toRight {
+				right := h.Block(top, bottom, bottom+k*piece, min(n, bottom+(k+1)*piece))
+				dense.AddProduct(right, 1, q, moved(right, room.Row(0)[k*piece*m:]))
+			} else {
+				k -= toRight
+				above := h.Block(k*piece, min(top, (k+1)*piece), top, bottom)
+				dense.AddProductTransposed(above, 1, moved(above, room.Row(1)[k*piece*m:]), q)
 			}
 		})
 	}

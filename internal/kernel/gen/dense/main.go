@@ -1,4 +1,4 @@
-// Dense generates the matrix product kernel of package internal/dense.
+// Dense generates the matrix product kernels of package internal/dense.
 package main
 
 import (
@@ -19,6 +19,33 @@ type tile [tileRows][tileVectors]reg.VecVirtual
 
 func main() {
 	build.ConstraintExpr("!purego")
+	addTile()
+	pack()
+	build.Generate()
+}
+
+// pack also prefetches the strip to the right, which is packed next.
+func pack() {
+	build.TEXT("packAVX2", build.NOSPLIT, "func(to, from *float64, stride, rows int)")
+	build.Pragma("noescape")
+	build.Doc("packAVX2 copies one or more rows of a strip to a panel.")
+	to, from, stride, rows := load("to"), load("from"), load("stride"), load("rows")
+	build.Label("loop")
+	for v := range tileVectors {
+		entries := build.YMM()
+		build.VMOVUPD(operand.Mem{Base: from, Disp: v * vectorBytes}, entries)
+		build.VMOVUPD(entries, operand.Mem{Base: to, Disp: v * vectorBytes})
+	}
+	build.PREFETCHT1(operand.Mem{Base: from, Disp: 2*tileVectors*vectorBytes - 8})
+	build.ADDQ(operand.U8(tileVectors*vectorBytes), to)
+	build.LEAQ(operand.Mem{Base: from, Index: stride, Scale: 8}, from)
+	build.DECQ(rows)
+	build.JNE(operand.LabelRef("loop"))
+	build.VZEROUPPER()
+	build.RET()
+}
+
+func addTile() {
 	build.TEXT("addTileAVX2", build.NOSPLIT, "func(c *float64, cStride int, alpha float64, a *float64, aStride, aStep, rows int, b *float64, bStride, depth int)")
 	build.Pragma("noescape")
 	build.Doc("addTileAVX2 is addTileGo for a depth of at least 1.")
@@ -37,7 +64,6 @@ func main() {
 	})
 	build.VZEROUPPER()
 	build.RET()
-	build.Generate()
 }
 
 func load(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
