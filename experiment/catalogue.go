@@ -108,6 +108,9 @@ func always(*Case) bool { return true }
 
 // checkMethodNames reports a misspelt name before any work is done.
 func checkMethodNames(names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
 	var known []string
 	for _, method := range Catalogue() {
 		known = append(known, method.Name)

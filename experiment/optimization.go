@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -131,7 +132,10 @@ func (c *Case) solverPlan(name string, solver *decentralized.Solver) Plan {
 	}
 	plan.Predict = func(ctx context.Context) (Count, error) {
 		prediction, err := solver.Predict(ctx, c.predictOptions())
-		if prediction.Unsettled {
+		if errors.Is(err, context.DeadlineExceeded) && prediction.Count > 0 {
+			rough := min(prediction.Count, cmp.Or(plan.Bound.value, math.Inf(1)))
+			return Known(rough).Noting(fmt.Sprintf("a rough one, from how fast the model's error was falling when the time limit of %v ran out (--timeout)", c.Options.Timeout)), nil
+		} else if prediction.Unsettled {
 			return Known(prediction.Count).Noting("an extrapolation that had not settled"), err
 		}
 		return Known(prediction.Count), err

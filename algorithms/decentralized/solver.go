@@ -25,6 +25,8 @@ type Solver struct {
 	start   recurrence
 	// varying tells that the step changes with time, so that a model cannot be extrapolated.
 	varying bool
+	// transient is the iterations after which a step that changes less and less counts as fixed.
+	transient int
 	// predict, if it is set, takes the place of the model.
 	predict func(context.Context, predict.Options) (predict.Prediction, error)
 
@@ -60,6 +62,7 @@ func (s *Solver) Predict(ctx context.Context, options predict.Options) (predict.
 	if s.varying {
 		return predict.Count(ctx, model, options)
 	}
+	options.Transient = s.transient
 	return predict.Count(ctx, stationary{model}, options)
 }
 

@@ -160,7 +160,7 @@ func PushDIGing(ctx context.Context, p *problem.Problem, network matrix.Operator
 	var at func(step float64) (*Solver, error)
 	at = func(step float64) (*Solver, error) {
 		solver := newSolver(p, step, push(network, step))
-		solver.NoGuarantee = errNoAmplitude
+		solver.NoGuarantee, solver.transient = errNoAmplitude, 20_000 // for the weights to settle
 		return solver.tunable(at), nil
 	}
 	longest, err := chooseStep(step, 1/p.Local.L)

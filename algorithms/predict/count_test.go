@@ -13,13 +13,17 @@ import (
 )
 
 // decays is a model whose coordinates each shrink by their own factor.
-type decays struct{ factors, state []float64 }
+type decays struct {
+	factors, state []float64
+	steps          int
+}
 
 func newDecays(factors ...float64) *decays {
-	return &decays{factors, slices.Repeat([]float64{1 / math.Sqrt(float64(len(factors)))}, len(factors))}
+	return &decays{factors: factors, state: slices.Repeat([]float64{1 / math.Sqrt(float64(len(factors)))}, len(factors))}
 }
 
 func (d *decays) Advance(iterations int) {
+	d.steps += iterations
 	for range iterations {
 		floats.Mul(d.state, d.factors)
 	}
@@ -53,6 +57,50 @@ func TestExtrapolationMatchesTheClosedForm(t *testing.T) {
 		// An answer that is off must say so.
 		if near := errorAt(0.97*got.Count) > 1e-6 && errorAt(1.03*got.Count) < 1e-6; err != nil || !near && (!got.Unsettled || slowest > 1e-7) {
 			t.Errorf("slowest rate %g: %+v, %v, where the error is %g", slowest, got, err, errorAt(got.Count))
+		}
+	}
+}
+
+// stepped hides that a model is Stationary.
+type stepped struct{ predict.Model }
+
+func TestLeapsLandOnTheSteppedCount(t *testing.T) {
+	for _, slowest := range []float64{1e-2, 3e-3, 1e-3} {
+		for _, eps := range []float64{1e-3, 1e-7} {
+			factors := floats.LogSpan(make([]float64, 300), 1.5*slowest, 1)
+			for k, rate := range factors {
+				factors[k] = math.Exp(-rate)
+			}
+			leaping, plain := newDecays(append(factors, math.Exp(-slowest))...), newDecays(append(factors, math.Exp(-slowest))...)
+			leaping.state[300], plain.state[300] = 1e-3, 1e-3 // the slowest mode is hidden at first
+			got, _ := predict.Count(t.Context(), leaping, predict.Options{Eps: eps})
+			want, _ := predict.Count(t.Context(), stepped{plain}, predict.Options{Eps: eps})
+			if got != want || want.Count > 5000 && leaping.steps > plain.steps/3 {
+				t.Errorf("rate %g, eps %g: %+v in %d steps, want %+v", slowest, eps, got, leaping.steps, want)
+			}
+		}
+	}
+}
+
+// hurried ends a context after some steps.
+type hurried struct {
+	*decays
+	after int
+	end   func()
+}
+
+func (h hurried) Advance(iterations int) {
+	if h.decays.Advance(iterations); h.steps >= h.after {
+		h.end()
+	}
+}
+
+func TestAnEndedContextLeavesAnEstimate(t *testing.T) {
+	for after, want := range map[int]float64{3: 0, 100: 13809, 280: 13809} {
+		ctx, end := context.WithCancel(t.Context())
+		got, err := predict.Count(ctx, hurried{newDecays(0.999), after, end}, predict.Options{Eps: 1e-6})
+		if end(); got != (predict.Prediction{Count: want, Unsettled: true}) || !errors.Is(err, context.Canceled) {
+			t.Errorf("after %d steps: %+v, %v, want %g", after, got, err, want)
 		}
 	}
 }

@@ -28,12 +28,12 @@ type krylov struct {
 	complete   bool // whether the basis spans all that the model can reach
 }
 
-// newKrylov returns nil if there is no room for a basis.
-func newKrylov(model Stationary, options Options) *krylov {
+// newKrylov makes room for so many vectors or down to a quarter of them, and otherwise returns nil.
+func newKrylov(model Stationary, most int, options Options) *krylov {
 	length, observed := model.Size()
-	capacity := maxOrder
+	capacity := most
 	for memory.Check(options.MaxMemory, "a Krylov basis", 8*float64(capacity+1)*float64(length)) != nil {
-		if capacity /= 2; capacity < 2*firstOrder {
+		if capacity /= 2; capacity < most/4 {
 			return nil
 		}
 	}
@@ -45,12 +45,13 @@ func newKrylov(model Stationary, options Options) *krylov {
 	return k
 }
 
+// extrapolate grows the basis until the count settles.
 func (k *krylov) extrapolate(ctx context.Context) (Prediction, error) {
 	previous := math.NaN()
 	for order := firstOrder; ; order *= 2 {
 		for k.order < order && !k.complete {
 			if err := ctx.Err(); err != nil {
-				return Prediction{}, err
+				return Prediction{Count: stride * previous, Unsettled: true}, err
 			}
 			k.extend()
 		}
@@ -88,9 +89,18 @@ func (k *krylov) extend() {
 	k.basis, k.order = append(k.basis, next), j+1
 }
 
-func (k *krylov) leading(m dense.Matrix) dense.Matrix {
-	part := dense.New(k.order, k.order)
-	for i := range k.order {
+// errorOf returns the function that takes coordinates in the basis to the model's error.
+func (k *krylov) errorOf() func(z []float64) float64 {
+	overlap, scratch := leading(k.overlap, k.order), make([]float64, k.order)
+	return func(z []float64) float64 {
+		rows.Dots(scratch, overlap.Data, z)
+		return math.Sqrt(math.Abs(floats.Dot(scratch, z)))
+	}
+}
+
+func leading(m dense.Matrix, order int) dense.Matrix {
+	part := dense.New(order, order)
+	for i := range order {
 		copy(part.Row(i), m.Row(i))
 	}
 	return part
@@ -100,14 +110,10 @@ func (k *krylov) leading(m dense.Matrix) dense.Matrix {
 // part in a thousand. It scans, since bisection lands late on an error that oscillates.
 func (k *krylov) crossing() float64 {
 	const maxSquarings, resolution = 40, 10
-	overlap, scratch := k.leading(k.overlap), make([]float64, k.order)
-	errorOf := func(z []float64) float64 {
-		rows.Dots(scratch, overlap.Data, z)
-		return math.Sqrt(math.Abs(floats.Dot(scratch, z)))
-	}
+	errorOf := k.errorOf()
 	z, next := make([]float64, k.order), make([]float64, k.order)
 	z[0] = k.size
-	powers := []dense.Matrix{k.leading(k.hessenberg)}
+	powers := []dense.Matrix{leading(k.hessenberg, k.order)}
 	for {
 		power := powers[len(powers)-1]
 		rows.Dots(next, power.Data, z)

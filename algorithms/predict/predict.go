@@ -8,6 +8,7 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"math"
 )
@@ -34,42 +35,91 @@ type Stationary interface {
 type Options struct {
 	Eps       float64
 	Limit     float64 // if positive, a count above it may be given as +Inf, which saves time
+	Transient int     // the iterations for which a Stationary model's map still changes
 	MaxMemory int64
 }
 
 // A Prediction is a number of iterations, or +Inf if the model never reaches eps.
 type Prediction struct {
 	Count float64
-	// Unsettled tells that the count was extrapolated, and still changed as the Krylov space grew.
+	// Unsettled tells that the count was extrapolated, and still changed as the Krylov space grew or the time ran out.
 	Unsettled bool
 }
 
 const (
-	// Stepping is exact where an extrapolation can settle on the wrong dip of an oscillating error.
-	directSteps = 20_000
-	blowUp      = 1e12
+	// Following the error is exact where an extrapolation can settle on the wrong dip of an oscillation.
+	followedSteps = 20_000
+	blowUp        = 1e12
 )
 
 // Count returns the first iteration at which the model's error is at most eps.
-// It takes up to 20,000 steps and then extrapolates, if the model is Stationary
-// and the memory limit allows; otherwise it steps until the context ends.
+// It steps the model. If that is Stationary and the memory limit allows, it leaps
+// over stretches where the error falls steadily, and extrapolates past 20,000 steps.
+//
+// If the context ends first, its error comes with an Unsettled estimate from
+// the steps so far, or with a Count of 0 if they give none.
 func Count(ctx context.Context, model Model, options Options) (Prediction, error) {
+	limit := cmp.Or(max(options.Limit, 0), math.Inf(1))
+	stationary, isStationary := model.(Stationary)
+	var seen trend
 	for t := 0; ; t++ {
-		switch err := model.Error(); {
-		case err <= options.Eps:
+		switch seen.add(t, model.Error()); {
+		case seen.last.err <= options.Eps:
 			return Prediction{Count: float64(t)}, nil
-		case !(err <= blowUp) || options.Limit > 0 && float64(t) >= options.Limit:
+		case !(seen.last.err <= blowUp) || float64(t) >= limit:
 			return Prediction{Count: math.Inf(1)}, nil
 		case ctx.Err() != nil:
-			return Prediction{}, ctx.Err()
-		}
-		if stationary, ok := model.(Stationary); ok && t == directSteps {
-			if k := newKrylov(stationary, options); k != nil {
+			return Prediction{Count: seen.reaches(options.Eps), Unsettled: true}, ctx.Err()
+		case !isStationary || t < options.Transient:
+		case t == max(followedSteps, options.Transient):
+			if k := newKrylov(stationary, maxOrder, options); k != nil {
 				prediction, err := k.extrapolate(ctx)
-				prediction.Count += directSteps
+				prediction.Count += float64(t)
+				if err != nil && !(prediction.Count < math.Inf(1)) {
+					prediction.Count = seen.reaches(options.Eps)
+				}
 				return prediction, err
 			}
+		case seen.falls >= steadySteps && t%stride == 0:
+			end := min(followedSteps, limit)
+			if min(seen.reaches(options.Eps), end) < float64(t+shortestLeap) {
+				break
+			}
+			if k := newKrylov(stationary, leapOrder, options); k != nil {
+				t += stride * k.leap(ctx, (int(end)-1-t)/stride)
+			}
+			seen.falls = 0
 		}
 		model.Advance(1)
 	}
+}
+
+// A trend is what the errors so far tell of those to come.
+type trend struct {
+	early, late, last point // early is from a quarter to a half of the way to last
+	falls             int   // in a row
+}
+
+type point struct {
+	t   int
+	err float64
+}
+
+func (r *trend) add(t int, err float64) {
+	if r.falls++; !(err < r.last.err) {
+		r.falls = 0
+	}
+	if r.last = (point{t, err}); t >= 2*r.late.t {
+		r.early, r.late = r.late, r.last
+	}
+}
+
+// reaches returns when the error gets to eps if it keeps its recent rate, or 0 if it has none to speak of.
+func (r *trend) reaches(eps float64) float64 {
+	const fewestSteps = 8
+	rate := math.Log(r.early.err/r.last.err) / float64(r.last.t-r.early.t)
+	if r.last.t < fewestSteps || !(rate > 0) {
+		return 0
+	}
+	return float64(r.last.t) + math.Ceil(math.Log(r.last.err/eps)/rate)
 }
