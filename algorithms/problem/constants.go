@@ -3,13 +3,15 @@ package problem
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/gossipcalc/gossipcalc/internal/dense"
+	"github.com/gossipcalc/gossipcalc/internal/householder"
 	"github.com/gossipcalc/gossipcalc/internal/lanczos"
 	"github.com/gossipcalc/gossipcalc/internal/rows"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/lapack/gonum"
 )
 
 // Curvature brackets the eigenvalues of a function's Hessians everywhere: the
@@ -83,7 +85,7 @@ func lossCurvature(ctx context.Context, d *Data, loss Loss, weight float64) Curv
 	if route == byProducts {
 		found.L = d.greatestByProducts(ctx)
 	} else if gram := d.smallerGram(); side <= denseSolver || wantLeast {
-		found = extremes(gram)
+		found = extremes(ctx, gram)
 	} else {
 		found.L = greatest(ctx, side, d, func(dst, v []float64) { rows.Dots(dst, gram.Data, v) })
 	}
@@ -120,13 +122,20 @@ func (d *Data) greatestByProducts(ctx context.Context) float64 {
 	})
 }
 
-func extremes(symmetric dense.Matrix) Curvature {
-	var eigen mat.EigenSym
-	if !eigen.Factorize(mat.NewSymDense(symmetric.Rows, symmetric.Data), false) {
+// extremes spoils a symmetric matrix, and returns its least and greatest eigenvalues.
+func extremes(ctx context.Context, symmetric dense.Matrix) Curvature {
+	size := floats.Norm(symmetric.Data, math.Inf(1))
+	if !(size > 1e-300) {
+		return Curvature{}
+	}
+	floats.Scale(1/size, symmetric.Data) // the reduction expects a norm of about 1
+	values, off, err := householder.Tridiagonalize(ctx, symmetric)
+	if err != nil {
+		return Curvature{}
+	} else if !(gonum.Implementation{}).Dsterf(len(values), values, off) {
 		panic("problem: the eigenvalues of a finite symmetric matrix did not converge")
 	}
-	values := eigen.RawValues()
-	return Curvature{values[0], values[len(values)-1]}
+	return Curvature{size * values[0], size * values[len(values)-1]}
 }
 
 // greatest returns the outer end of a bracket on the greatest eigenvalue of XᵀX or XXᵀ.

@@ -82,13 +82,10 @@ func (d *Data) Row(j int) (columns []int32, values []float64) {
 func (d *Data) Dots(dst []float64, first int, v []float64) { d.dots(dst, first, v, nil) }
 
 func (d *Data) dots(dst []float64, first int, v, ahead []float64) {
-	if !d.Sparse() {
+	if d.Sparse() {
+		d.sparseFrom(first).Dots(dst, v)
+	} else {
 		rows.DotsAhead(dst, d.Values[first*d.Features:], v, ahead)
-		return
-	}
-	for j := range dst {
-		columns, values := d.Row(first + j)
-		dst[j] = rows.SparseDot(columns, values, v)
 	}
 }
 
@@ -98,14 +95,15 @@ func (d *Data) Accumulate(dst []float64, first int, scales []float64) {
 }
 
 func (d *Data) accumulate(dst []float64, first int, scales, ahead []float64) {
-	if !d.Sparse() {
+	if d.Sparse() {
+		d.sparseFrom(first).Accumulate(dst, scales)
+	} else {
 		rows.AccumulateAhead(dst, d.Values[first*d.Features:], scales, ahead)
-		return
 	}
-	for j, scale := range scales {
-		columns, values := d.Row(first + j)
-		rows.SparseAdd(dst, scale, columns, values)
-	}
+}
+
+func (d *Data) sparseFrom(first int) *rows.Sparse {
+	return &rows.Sparse{Offsets: d.Offsets[first:], Columns: d.Columns, Values: d.Values}
 }
 
 // entries returns how many numbers the rows store.

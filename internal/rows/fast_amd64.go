@@ -54,6 +54,19 @@ func gramFast(sum, x, weights []float64, width int) bool {
 	return true
 }
 
+// The sparse kernels give up at an index out of range, where their twins then panic.
+func sparseDotsFast(x *Sparse, dst, v []float64) bool {
+	entries := min(len(x.Columns), len(x.Values))
+	return hasAVX2 && min(len(dst), entries, len(v)) > 0 && len(dst) < len(x.Offsets) &&
+		sparseDotsAVX2(&dst[0], len(dst), &x.Offsets[0], &x.Columns[0], &x.Values[0], entries, &v[0], len(v))
+}
+
+func sparseAccumulateFast(x *Sparse, dst, scales []float64) bool {
+	entries := min(len(x.Columns), len(x.Values))
+	return hasAVX2 && min(len(scales), entries, len(dst)) > 0 && len(scales) < len(x.Offsets) &&
+		sparseAccumulateAVX2(&scales[0], len(scales), &x.Offsets[0], &x.Columns[0], &x.Values[0], entries, &dst[0], len(dst))
+}
+
 func logisticFast(dst, margins, labels []float64) bool {
 	if !hasAVX2 || len(dst) < lanes {
 		return false

@@ -8,6 +8,10 @@ func accumulateFast(_, _, _, _ []float64) bool { return false }
 
 func gramFast(_, _, _ []float64, _ int) bool { return false }
 
+func sparseDotsFast(*Sparse, []float64, []float64) bool { return false }
+
+func sparseAccumulateFast(*Sparse, []float64, []float64) bool { return false }
+
 func logisticFast(_, _, _ []float64) bool { return false }
 
 func combineFast([]float64, float64, []float64, float64, []float64) (float64, int) { return 0, 0 }

@@ -1,6 +1,6 @@
 // Package rows holds the inner loops over rows of data: products with a tile of
-// rows and with its transpose, its Gram matrix, and the slope of the logistic loss. The dense
-// loops have AVX2 assembly and a plain Go twin.
+// rows and with its transpose, its Gram matrix, and the slope of the logistic loss. The
+// loops over tiles have AVX2 assembly and a plain Go twin.
 package rows
 
 //go:generate go run -C ../kernel/gen ./rows -out ../../rows/rows_amd64.s -stubs ../../rows/rows_amd64.go -pkg rows
@@ -75,29 +75,6 @@ func Logistic(dst, margins, labels []float64) {
 func logisticGo(dst, margins, labels []float64) {
 	for j, y := range labels {
 		dst[j] = -y / (1 + math.Exp(y*margins[j]))
-	}
-}
-
-// SparseDot returns the product of a sparse row with v.
-func SparseDot(columns []int32, values, v []float64) float64 {
-	var even, odd float64
-	values = values[:len(columns)]
-	k := 1
-	for ; k < len(columns); k += 2 {
-		even += values[k-1] * v[columns[k-1]]
-		odd += values[k] * v[columns[k]]
-	}
-	if k == len(columns) {
-		even += values[k-1] * v[columns[k-1]]
-	}
-	return even + odd
-}
-
-// SparseAdd adds a multiple of a sparse row to dst.
-func SparseAdd(dst []float64, scale float64, columns []int32, values []float64) {
-	values = values[:len(columns)]
-	for k, column := range columns {
-		dst[column] += scale * values[k]
 	}
 }
 

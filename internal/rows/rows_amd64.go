@@ -19,6 +19,16 @@ func accumulateAVX2(dst *float64, x *float64, scales *float64, rows int, width i
 //go:noescape
 func gramTileAVX2(tile *[4][8]float64, a *float64, b *float64, weights *float64, rows int, width int)
 
+// sparseDotsAVX2 is sparseDotsGo for one row or more. It returns false at an index out of range.
+//
+//go:noescape
+func sparseDotsAVX2(scalars *float64, rows int, offsets *int, columns *int32, values *float64, entries int, v *float64, width int) bool
+
+// sparseAccumulateAVX2 is sparseAccumulateGo for one row or more. It returns false at an index out of range.
+//
+//go:noescape
+func sparseAccumulateAVX2(scalars *float64, rows int, offsets *int, columns *int32, values *float64, entries int, v *float64, width int) bool
+
 // logisticAVX2 is logisticGo for at least 4 numbers. The last vector may overlap the one before.
 //
 //go:noescape

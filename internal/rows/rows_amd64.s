@@ -224,6 +224,172 @@ loop:
 	VZEROUPPER
 	RET
 
+// func sparseDotsAVX2(scalars *float64, rows int, offsets *int, columns *int32, values *float64, entries int, v *float64, width int) bool
+// Requires: AVX, FMA3
+TEXT ·sparseDotsAVX2(SB), NOSPLIT, $0-65
+	MOVQ scalars+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ offsets+16(FP), DX
+	MOVQ columns+24(FP), BX
+	MOVQ values+32(FP), SI
+	MOVQ entries+40(FP), DI
+	MOVQ v+48(FP), R8
+	MOVQ width+56(FP), R9
+	MOVB $0x00, R12
+	MOVQ (DX), R10
+	CMPQ R10, DI
+	JHI  done
+
+row:
+	ADDQ   $0x08, DX
+	MOVQ   (DX), R11
+	CMPQ   R11, DI
+	JHI    done
+	VXORPD X0, X0, X0
+	VXORPD X1, X1, X1
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	SUBQ   $0x04, R11
+	CMPQ   R10, R11
+	JGT    entries4done
+
+entries4:
+	MOVLQSX     (BX)(R10*4), R13
+	CMPQ        R13, R9
+	JCC         done
+	VMOVSD      (SI)(R10*8), X4
+	VFMADD231SD (R8)(R13*8), X4, X0
+	MOVLQSX     4(BX)(R10*4), R13
+	CMPQ        R13, R9
+	JCC         done
+	VMOVSD      8(SI)(R10*8), X4
+	VFMADD231SD (R8)(R13*8), X4, X1
+	MOVLQSX     8(BX)(R10*4), R13
+	CMPQ        R13, R9
+	JCC         done
+	VMOVSD      16(SI)(R10*8), X4
+	VFMADD231SD (R8)(R13*8), X4, X2
+	MOVLQSX     12(BX)(R10*4), R13
+	CMPQ        R13, R9
+	JCC         done
+	VMOVSD      24(SI)(R10*8), X4
+	VFMADD231SD (R8)(R13*8), X4, X3
+	ADDQ        $0x04, R10
+	CMPQ        R10, R11
+	JLE         entries4
+
+entries4done:
+	ADDQ $0x03, R11
+	CMPQ R10, R11
+	JGT  entries1done
+
+entries1:
+	MOVLQSX     (BX)(R10*4), R13
+	CMPQ        R13, R9
+	JCC         done
+	VMOVSD      (SI)(R10*8), X4
+	VFMADD231SD (R8)(R13*8), X4, X0
+	ADDQ        $0x01, R10
+	CMPQ        R10, R11
+	JLE         entries1
+
+entries1done:
+	ADDQ   $0x00, R11
+	VADDSD X3, X2, X2
+	VADDSD X2, X1, X1
+	VADDSD X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ   $0x08, AX
+	DECQ   CX
+	JNZ    row
+	MOVB   $0x01, R12
+
+done:
+	MOVB R12, ret+64(FP)
+	RET
+
+// func sparseAccumulateAVX2(scalars *float64, rows int, offsets *int, columns *int32, values *float64, entries int, v *float64, width int) bool
+// Requires: AVX, FMA3
+TEXT ·sparseAccumulateAVX2(SB), NOSPLIT, $0-65
+	MOVQ scalars+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ offsets+16(FP), DX
+	MOVQ columns+24(FP), BX
+	MOVQ values+32(FP), SI
+	MOVQ entries+40(FP), DI
+	MOVQ v+48(FP), R8
+	MOVQ width+56(FP), R9
+	MOVB $0x00, R12
+	MOVQ (DX), R10
+	CMPQ R10, DI
+	JHI  done
+
+row:
+	ADDQ   $0x08, DX
+	MOVQ   (DX), R11
+	CMPQ   R11, DI
+	JHI    done
+	VMOVSD (AX), X0
+	SUBQ   $0x04, R11
+	CMPQ   R10, R11
+	JGT    entries4done
+
+entries4:
+	MOVLQSX     (BX)(R10*4), R13
+	CMPQ        R13, R9
+	JCC         done
+	VMOVSD      (SI)(R10*8), X1
+	VFMADD213SD (R8)(R13*8), X0, X1
+	VMOVSD      X1, (R8)(R13*8)
+	MOVLQSX     4(BX)(R10*4), R13
+	CMPQ        R13, R9
+	JCC         done
+	VMOVSD      8(SI)(R10*8), X1
+	VFMADD213SD (R8)(R13*8), X0, X1
+	VMOVSD      X1, (R8)(R13*8)
+	MOVLQSX     8(BX)(R10*4), R13
+	CMPQ        R13, R9
+	JCC         done
+	VMOVSD      16(SI)(R10*8), X1
+	VFMADD213SD (R8)(R13*8), X0, X1
+	VMOVSD      X1, (R8)(R13*8)
+	MOVLQSX     12(BX)(R10*4), R13
+	CMPQ        R13, R9
+	JCC         done
+	VMOVSD      24(SI)(R10*8), X1
+	VFMADD213SD (R8)(R13*8), X0, X1
+	VMOVSD      X1, (R8)(R13*8)
+	ADDQ        $0x04, R10
+	CMPQ        R10, R11
+	JLE         entries4
+
+entries4done:
+	ADDQ $0x03, R11
+	CMPQ R10, R11
+	JGT  entries1done
+
+entries1:
+	MOVLQSX     (BX)(R10*4), R13
+	CMPQ        R13, R9
+	JCC         done
+	VMOVSD      (SI)(R10*8), X1
+	VFMADD213SD (R8)(R13*8), X0, X1
+	VMOVSD      X1, (R8)(R13*8)
+	ADDQ        $0x01, R10
+	CMPQ        R10, R11
+	JLE         entries1
+
+entries1done:
+	ADDQ $0x00, R11
+	ADDQ $0x08, AX
+	DECQ CX
+	JNZ  row
+	MOVB $0x01, R12
+
+done:
+	MOVB R12, ret+64(FP)
+	RET
+
 DATA expConstants<>+0(SB)/8, $0x43380000000003ff
 DATA expConstants<>+8(SB)/8, $0x43380000000003ff
 DATA expConstants<>+16(SB)/8, $0x43380000000003ff

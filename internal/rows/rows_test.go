@@ -40,6 +40,35 @@ func TestProductsMatchTheirTwins(t *testing.T) {
 	}
 }
 
+func TestSparseProductsMatchTheirTwins(t *testing.T) {
+	const height, width = 12, 20
+	source, x := rand.New(rand.NewPCG(9, 10)), &Sparse{Offsets: []int{1}, Columns: []int32{-1}}
+	for _, length := range source.Perm(height) {
+		for _, column := range source.Perm(width)[:length] {
+			x.Columns = append(x.Columns, int32(column))
+		}
+		x.Offsets = append(x.Offsets, len(x.Columns))
+	}
+	x.Values = fenced(source, len(x.Columns))
+	v, got, want := fenced(source, width), fenced(source, height), make([]float64, height)
+	x.Dots(got, v)
+	if sparseDotsGo(x, want, v); !floats.EqualApprox(got, want, 1e-13) {
+		t.Errorf("Dots = %v, want %v", got, want)
+	}
+	want = slices.Clone(v)
+	x.Accumulate(v, got)
+	if sparseAccumulateGo(x, want, got); !floats.EqualApprox(v, want, 1e-13) {
+		t.Errorf("Accumulate = %v, want %v", v, want)
+	}
+	defer func() {
+		if recover() == nil {
+			t.Error("a column out of range does not panic")
+		}
+	}()
+	x.Columns[7] = width
+	x.Accumulate(v, got)
+}
+
 func TestGramMatchesItsTwin(t *testing.T) {
 	source := rand.New(rand.NewPCG(7, 8))
 	for height := range 4 {

@@ -24,6 +24,8 @@ func main() {
 	dots(masks)
 	accumulate(masks)
 	gramTile()
+	sparseDots()
+	sparseAccumulate()
 	logistic()
 	combine()
 	distance()
