@@ -7,7 +7,7 @@ package decentralized
 // allowForesight turns that on, if the data outgrow both the cache and the states.
 func (r *Run) allowForesight() {
 	const cached = 1 << 17
-	if entries := entriesOfNode(r.problem); entries*len(r.oracles) > cached && entries > 4*r.width {
+	if entries := r.oracles[len(r.oracles)/2].Entries(); entries*len(r.oracles) > cached && entries > 4*r.width {
 		r.next = r.temporary()
 	}
 }

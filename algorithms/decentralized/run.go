@@ -64,17 +64,9 @@ func (r *Run) laidOut() *Run {
 	r.theta, r.means = r.primal(), make([]float64, r.width)
 	r.reference = optimumNorm(r.problem, height)
 	r.squares = r.reference * r.reference
-	r.crew = newCrew(height, r.width, entriesOfNode(r.problem))
+	r.crew = newCrew(height, r.width, r.oracles[height/2].Entries())
 	r.optima = slices.Repeat(r.problem.Optimum, r.spanRows)
 	return r
-}
-
-// entriesOfNode returns about how many numbers a node's gradient reads.
-func entriesOfNode(p *problem.Problem) int {
-	if p.Data == nil {
-		return p.Features() * min(p.MaxBlock(), p.Features())
-	}
-	return len(p.Data.Values) / p.Nodes()
 }
 
 func (r *Run) node(row int) int {

@@ -24,9 +24,9 @@ func (p *Problem) Compact(ctx context.Context) (*Problem, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	blocks := make([]*Data, p.nodes)
-	p.EachNode(func(node int) { blocks[node] = compact.block(node).trimmed() })
-	compact.useData(func(node int) *Data { return blocks[node] })
+	compact.blocks, compact.whole = make([]*Data, p.nodes), compact.Data
+	p.EachNode(func(node int) { compact.blocks[node] = compact.Data.slice(p.Block(node)).trimmed() })
+	compact.useData()
 	if err := compact.findOptimum(ctx, compact.Data.Features, 0); err != nil {
 		return nil, err
 	}

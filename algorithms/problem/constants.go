@@ -40,10 +40,10 @@ func widest(all []Curvature) Curvature {
 // findConstants also settles Lambda, if a condition number is given in its place.
 func (p *Problem) findConstants(ctx context.Context, kappa float64) error {
 	p.ByNode = make([]Curvature, p.nodes)
-	p.EachNode(func(node int) { p.ByNode[node] = lossCurvature(ctx, p.block(node), p.Loss, p.weight()) })
+	p.EachNode(func(node int) { p.ByNode[node] = lossCurvature(ctx, p.blocks[node], p.Loss, p.weight()) })
 	p.Local, p.Global = widest(p.ByNode), p.ByNode[0]
 	if p.nodes > 1 {
-		p.Global = lossCurvature(ctx, p.Data, p.Loss, 1/float64(p.rows))
+		p.Global = lossCurvature(ctx, p.whole, p.Loss, 1/float64(p.rows))
 		p.Global = Curvature{max(p.Global.Mu, p.Local.Mu), min(p.Global.L, p.Local.L)}
 	}
 	p.Sample.L = p.Loss.MaxCurvature() * slices.Max(p.SquaredNorms)
@@ -95,20 +95,6 @@ func lossCurvature(ctx context.Context, d *Data, loss Loss, weight float64) Curv
 	return Curvature{weight * found.Mu, weight * loss.MaxCurvature() * found.L}
 }
 
-func ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }
-
-// smallerGram returns the smaller of XᵀX and XXᵀ.
-func (d *Data) smallerGram() (product dense.Matrix) {
-	if d.Rows() < d.Features {
-		product = d.kernel()
-	} else {
-		product = dense.New(d.Features, d.Features)
-		new(gram).sum(product, d, 1, ones(d.Rows()))
-	}
-	mirrorLower(product)
-	return product
-}
-
 func (d *Data) greatestByProducts(ctx context.Context) float64 {
 	if f := newEmpirical(d, Ridge, 1, 0); d.Rows() >= d.Features || f.others != nil {
 		f.curvatures = ones(d.Rows())
@@ -122,14 +108,15 @@ func (d *Data) greatestByProducts(ctx context.Context) float64 {
 	})
 }
 
-// extremes spoils a symmetric matrix, and returns its least and greatest eigenvalues.
+// extremes returns the least and the greatest eigenvalue.
 func extremes(ctx context.Context, symmetric dense.Matrix) Curvature {
 	size := floats.Norm(symmetric.Data, math.Inf(1))
 	if !(size > 1e-300) {
 		return Curvature{}
 	}
-	floats.Scale(1/size, symmetric.Data) // the reduction expects a norm of about 1
-	values, off, err := householder.Tridiagonalize(ctx, symmetric)
+	scaled := dense.New(symmetric.Rows, symmetric.Cols)
+	floats.ScaleTo(scaled.Data, 1/size, symmetric.Data) // the reduction expects a norm of about 1
+	values, off, err := householder.Tridiagonalize(ctx, scaled)
 	if err != nil {
 		return Curvature{}
 	} else if !(gonum.Implementation{}).Dsterf(len(values), values, off) {

@@ -27,6 +27,8 @@ type Data struct {
 	Notes []string // what was done to the input, in plain words
 
 	drawn bool // whether the rows are independent draws, which need no shuffling
+
+	moments moments // set only on a Problem's own views
 }
 
 // FromMatrix returns a copy of the rows of x with their labels. A matrix that

@@ -25,6 +25,7 @@ type empirical struct {
 	data           Data
 	loss           Loss
 	weight, lambda float64
+	pull           []float64 // Xᵀy, if gradients are taken from the moments
 	tileRows       int
 	ahead          []float64 // ahead[k] is prefetched while dense value k is read
 	task           task
@@ -58,7 +59,7 @@ const (
 )
 
 func newEmpirical(data *Data, loss Loss, weight, lambda float64) *empirical {
-	f := &empirical{data: *data, loss: loss, weight: weight, lambda: lambda, tileRows: maxTileRows}
+	f := &empirical{data: *data, loss: loss, weight: weight, lambda: lambda, pull: data.moments.pull, tileRows: maxTileRows}
 	if !data.Sparse() {
 		f.tileRows = min(maxTileRows, max(4, tileEntries/data.Features&^3))
 		f.ahead = from(data.Values, max(aheadEntries, f.tileRows*data.Features))
@@ -155,7 +156,15 @@ func (f *empirical) Value(theta []float64) float64 {
 	return f.weight*sum + f.lambda/2*floats.Dot(theta, theta)
 }
 
-func (f *empirical) Gradient(dst, theta []float64) { f.sumInto(dst, sumGradients, theta) }
+func (f *empirical) Gradient(dst, theta []float64) {
+	if f.pull == nil {
+		f.sumInto(dst, sumGradients, theta)
+		return
+	}
+	rows.Dots(dst, f.data.moments.gram.Data, theta)
+	rows.Combine(dst, f.weight, dst, -f.weight, f.pull)
+	rows.Combine(dst, 1, dst, f.lambda, theta)
+}
 
 func (f *empirical) quadratic() bool { return f.loss == Ridge }
 

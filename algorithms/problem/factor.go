@@ -122,9 +122,13 @@ func (f *empirical) fillCapacitance() {
 
 // fillHessian sets the lower triangle of h to the Hessian plus shift·I.
 func (f *empirical) fillHessian(h dense.Matrix, shift float64) {
-	if f.hessian.Data != nil {
+	switch known := f.data.moments.gram.Data; {
+	case f.hessian.Data != nil:
 		copy(h.Data, f.hessian.Data)
-	} else {
+	case known != nil && floats.Min(f.curvatures) == floats.Max(f.curvatures):
+		floats.ScaleTo(h.Data, f.weight*f.curvatures[0], known)
+		shift += f.lambda
+	default:
 		f.gram.sum(h, &f.data, f.weight, f.curvatures)
 		shift += f.lambda
 	}

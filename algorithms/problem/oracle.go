@@ -45,6 +45,7 @@ type Oracle struct {
 
 	// The state of Newton's method. The gradient at its last answer serves the next call.
 	atZero, point, gradient, residual, step []float64
+	wasted                                  float64 // steps, since the last fresh Hessian
 }
 
 // Value returns f(θ).
@@ -52,6 +53,18 @@ func (o *Oracle) Value(theta []float64) float64 { return o.f.Value(theta) }
 
 // Gradient sets dst to ∇f(θ), reading the rows once. dst must not be theta.
 func (o *Oracle) Gradient(dst, theta []float64) { o.f.Gradient(dst, theta) }
+
+// Entries returns about how many numbers a gradient reads.
+func (o *Oracle) Entries() int {
+	switch f := o.f.stored(); {
+	case f == nil:
+		return o.features
+	case f.hessian.Data != nil || f.pull != nil:
+		return f.data.Features * f.data.Features
+	default:
+		return f.data.entries()
+	}
+}
 
 // Expand chooses the point at which HessianProduct and HessianSolve take the Hessian. Solve moves it.
 func (o *Oracle) Expand(theta []float64) {
@@ -124,13 +137,13 @@ func (o *Oracle) solve(ctx context.Context, theta []float64, shift float64, v []
 	return converged
 }
 
-// newton keeps a factored Hessian for as long as its steps cut the residual
-// quickly, since a step costs a pass over the rows and a Hessian costs many.
+// newton keeps a factored Hessian until the steps that it has wasted would have
+// paid for a fresh one, since a step costs a pass over the rows and a Hessian costs many.
 func (o *Oracle) newton(ctx context.Context, shift float64, v []float64, accuracy float64) (converged bool) {
 	const (
-		maxSteps  = 200
-		rounding  = 4e-16
-		quickFall = 0.03
+		maxSteps          = 400
+		rounding          = 4e-16
+		quickFall, noFall = 0.03, 0.9
 		// After a full Newton step this short, what is left is rounding.
 		lastStep = 1e-8
 		// A solve that starts close still gains this much, so that it never holds up a method's last digits.
@@ -138,7 +151,7 @@ func (o *Oracle) newton(ctx context.Context, shift float64, v []float64, accurac
 	)
 	scale, size := length(v)+length(o.atZero), o.measure(shift, v)
 	best, first, renew := size, size, false
-	for range maxSteps {
+	for step := range maxSteps {
 		// The residual limits the error only through the least curvature.
 		goal := max(rounding*scale, min(leastFall*first, accuracy*min(scale, 100*(o.mu+shift)*length(o.point))))
 		if !(size > goal) || ctx.Err() != nil {
@@ -147,21 +160,34 @@ func (o *Oracle) newton(ctx context.Context, shift float64, v []float64, accurac
 		fresh := renew || !o.factored || !o.exact || o.f.quadratic()
 		if fresh {
 			o.Expand(o.point)
+			o.wasted = 0
 		}
 		copy(o.step, o.residual)
 		solved := o.solveLinear(ctx, o.step, shift, max(min(size/scale, 1e-2), goal/size/2))
 		o.NewtonSteps++
 		last, before := fresh && solved && length(o.step) <= lastStep*length(o.point), size
 		size = o.descend(shift, v, best, last)
-		if last && (o.exact || size > best/2) {
+		switch slow := size > quickFall*before; {
+		case last && (o.exact || size > best/2):
 			return true
-		}
-		best, renew = min(best, size), size > quickFall*before
-		if renew && size <= accuracy/20*scale { // rounding, which no fresh Hessian would cure
+		case slow && size <= accuracy/20*scale: // rounding, which no fresh Hessian would cure
 			return true
+		case slow:
+			o.wasted++
+		case step >= 2: // a fresh Hessian might have spared it
+			o.wasted += 0.1
 		}
+		best, renew = min(best, size), size > noFall*best || o.wasted > o.hessianCost()
 	}
 	return false
+}
+
+// hessianCost returns roughly how many steps take as long as a fresh factor.
+func (o *Oracle) hessianCost() float64 {
+	if f := o.f.stored(); f != nil {
+		return float64(f.data.side()) / 16
+	}
+	return 0
 }
 
 // descend moves against the step, halving it until the function has fallen

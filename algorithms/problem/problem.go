@@ -57,6 +57,8 @@ type Problem struct {
 	Hard *Hard // set only for a lower-bound instance
 
 	nodes, rows    int
+	blocks         []*Data // views of each node's rows
+	whole          *Data
 	local          func(node int) smooth
 	global         func() smooth
 	localGradients func() *mat.Dense
@@ -105,10 +107,11 @@ func unsolved(ctx context.Context, data *Data, options Options) (*Problem, error
 	}
 	p.Data = options.Split.apply(data, options.Seed).densified()
 	p.SquaredNorms = p.Data.squaredNorms()
+	p.cutBlocks(ctx)
 	if err := p.findConstants(ctx, options.Kappa); err != nil {
 		return nil, err
 	}
-	p.useData(p.block)
+	p.useData()
 	return p, nil
 }
 
@@ -129,9 +132,9 @@ func (o Options) Check() error {
 	return nil
 }
 
-func (p *Problem) useData(block func(node int) *Data) {
-	p.local = func(node int) smooth { return newEmpirical(block(node), p.Loss, p.weight(), p.Lambda) }
-	p.global = func() smooth { return newEmpirical(p.Data, p.Loss, 1/float64(p.rows), p.Lambda) }
+func (p *Problem) useData() {
+	p.local = func(node int) smooth { return newEmpirical(p.blocks[node], p.Loss, p.weight(), p.Lambda) }
+	p.global = func() smooth { return newEmpirical(p.whole, p.Loss, 1/float64(p.rows), p.Lambda) }
 }
 
 // weight is the factor n/N on a row's loss in its node's function.
@@ -140,6 +143,9 @@ func (p *Problem) weight() float64 { return float64(p.nodes) / float64(p.rows) }
 func (p *Problem) findOptimum(ctx context.Context, features int, gradientTerms float64) error {
 	p.Optimum = make([]float64, features)
 	g, zero := p.Mean(), make([]float64, features)
+	if f := g.f.stored(); f != nil {
+		f.pull = nil // residuals of the rows themselves keep more digits
+	}
 	converged := g.solve(ctx, p.Optimum, 0, zero, 0)
 	switch slope := length(g.atZero); {
 	case ctx.Err() != nil:

@@ -66,7 +66,7 @@ func TestReferenceConstants(t *testing.T) {
 }
 
 // The shapes take every route: a factor among the features or the rows, and conjugate gradients.
-var shapes = []string{"dense:rows=40,features=7", "dense:rows=9,features=30", "dense:rows=90,features=70", "sparse:rows=150,features=60,draws=5", "sparse:rows=20,features=500,draws=9", "sparse:rows=140,features=200,draws=4", "sparse:rows=200,features=140,draws=4"}
+var shapes = []string{"dense:rows=40,features=7", "dense:rows=9,features=30", "dense:rows=90,features=70", "dense:rows=210,features=203", "sparse:rows=150,features=60,draws=5", "sparse:rows=20,features=500,draws=9", "sparse:rows=140,features=200,draws=4", "sparse:rows=200,features=140,draws=4"}
 
 func full(d *Data) *mat.Dense {
 	x := mat.NewDense(d.Rows(), d.Features, nil)
@@ -124,6 +124,37 @@ func largestSingular(x mat.Matrix) float64 {
 	var svd mat.SVD
 	svd.Factorize(x, mat.SVDNone)
 	return svd.Values(nil)[0]
+}
+
+func TestSumOfLossesKeepsItsDigits(t *testing.T) {
+	for _, scale := range []float64{1e-9, 1, 30, 600} {
+		data := Gaussian(Logistic, 150, 1, 3)
+		for _, correct := range []bool{false, true} { // then all losses are tiny
+			margins, want := make([]float64, 150), 0.0
+			for j, x := range data.Values {
+				if margins[j] = scale * x; correct {
+					margins[j] = scale * data.Labels[j] * (1 + math.Abs(x)/100)
+				}
+				want += Logistic.Value(data.Labels[j], margins[j])
+			}
+			near(t, fmt.Sprint("the sum at scale ", scale), Logistic.Sum(data.Labels, margins), want, 1e-14)
+		}
+	}
+}
+
+func TestConstantsScaleWithTheFeatures(t *testing.T) {
+	options := Options{Nodes: 2, Loss: Ridge}
+	want := must(t, "dense:rows=30,features=9", options)
+	for _, scale := range []float64{1e-70, 1e40} {
+		data := Gaussian(Ridge, 60, 9, 0)
+		floats.Scale(scale, data.Values)
+		got, err := New(t.Context(), data, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		near(t, "L", got.Local.L, scale*scale*want.Local.L, 1e-12)
+		near(t, "mu", got.Global.Mu, scale*scale*want.Global.Mu, 1e-12)
+	}
 }
 
 func TestKappaChoosesLambda(t *testing.T) {

@@ -40,8 +40,6 @@ func (p *Problem) Block(node int) (lo, hi int) {
 	return node*size + min(node, larger), (node+1)*size + min(node+1, larger)
 }
 
-func (p *Problem) block(node int) *Data { return p.Data.slice(p.Block(node)) }
-
 // FewNodes is the number of nodes below which it is better to visit them in
 // turn, since an Oracle then spreads its own rows over the cores.
 const FewNodes = 4

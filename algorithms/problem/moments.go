@@ -1,0 +1,66 @@
+package problem
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gossipcalc/gossipcalc/internal/dense"
+	"gonum.org/v1/gonum/floats"
+)
+
+// moments are XᵀX and Xᵀy. They give the constants, the Hessian wherever all rows
+// have one curvature, and the gradient of Ridge, all without a pass over the rows.
+type moments struct {
+	gram dense.Matrix
+	pull []float64 // only for Ridge
+}
+
+// cutBlocks makes the views of the rows, with their moments where those are the smaller.
+func (p *Problem) cutBlocks(ctx context.Context) {
+	p.blocks, p.whole = make([]*Data, p.nodes), p.Data.slice(0, p.rows)
+	p.EachNode(func(node int) {
+		if p.blocks[node] = p.Data.slice(p.Block(node)); ctx.Err() == nil {
+			p.blocks[node].takeMoments(p.Loss)
+		}
+	})
+	if ctx.Err() != nil {
+		return
+	} else if slices.ContainsFunc(p.blocks, func(d *Data) bool { return d.moments.gram.Data == nil }) {
+		p.whole.takeMoments(p.Loss)
+		return
+	}
+	sum := &p.whole.moments
+	sum.gram, sum.pull = dense.New(p.Data.Features, p.Data.Features), slices.Clone(p.blocks[0].moments.pull)
+	clear(sum.pull)
+	for _, block := range p.blocks {
+		floats.Add(sum.gram.Data, block.moments.gram.Data)
+		floats.Add(sum.pull, block.moments.pull)
+	}
+}
+
+func (d *Data) takeMoments(loss Loss) {
+	if d.route() != amongFeatures || d.Features*d.Features > d.entries() {
+		return
+	}
+	if d.moments.gram = d.smallerGram(); loss == Ridge {
+		d.moments.pull = make([]float64, d.Features)
+		d.Accumulate(d.moments.pull, 0, d.Labels)
+	}
+}
+
+// smallerGram returns the smaller of XᵀX and XXᵀ, which the caller must not modify.
+func (d *Data) smallerGram() (product dense.Matrix) {
+	switch {
+	case d.moments.gram.Data != nil:
+		return d.moments.gram
+	case d.Rows() < d.Features:
+		product = d.kernel()
+	default:
+		product = dense.New(d.Features, d.Features)
+		new(gram).sum(product, d, 1, ones(d.Rows()))
+	}
+	mirrorLower(product)
+	return product
+}
+
+func ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }
