@@ -73,6 +73,20 @@ func TestOptimumAgainstASumOverPairs(t *testing.T) {
 	}
 }
 
+// A constant feature moves all margins together, here far beyond the range of exp, and no pair notices.
+func TestHugeMarginsLeaveTheGradient(t *testing.T) {
+	data := problem.Gaussian(problem.Logistic, 40, 3, 1)
+	for j := range data.Rows() {
+		data.Values[3*j] = 1
+	}
+	ranking := must(auc.New(context.Background(), must(problem.New(context.Background(), data, problem.Options{Lambda: 0.1}))))
+	got, want := make([]float64, 3), make([]float64, 3)
+	ranking.Gradient(want, []float64{0, 1, 2})
+	if ranking.Gradient(got, []float64{2000, 1, 2}); !floats.EqualApprox(got[1:], want[1:], 1e-12) {
+		t.Errorf("the gradient is %v, want %v", got[1:], want[1:])
+	}
+}
+
 // Blocks of unequal sizes, some of one class only, must not move the limit.
 func TestUnequalBlocksApproachTheOptimum(t *testing.T) {
 	p := must(problem.New(context.Background(), problem.Gaussian(problem.Logistic, 10, 2, 1), problem.Options{Nodes: 4, Lambda: 1, Split: problem.ByLabel}))

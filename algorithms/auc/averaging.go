@@ -33,7 +33,7 @@ type DualAveraging struct {
 
 // DualAveraging sets the method up on a connected, undirected graph. Unequal numbers of nodes panic.
 func (r *Ranking) DualAveraging(g *topologies.Graph, asynchronous bool) (*DualAveraging, error) {
-	if g.Nodes() != len(r.blocks) {
+	if g.Nodes() != r.p.Nodes() {
 		panic("auc: the problem and the graph have different numbers of nodes")
 	} else if g.Edges() == 0 {
 		return nil, errors.New("an iteration draws an edge, and a single node has none")
@@ -52,7 +52,7 @@ func (a *DualAveraging) Start(tau float64, source *rand.Rand) algorithms.Method 
 	p := a.ranking.p
 	state := func() []float64 { return memory.Make[float64](p.Nodes() * p.Features()) }
 	m := &run{
-		DualAveraging: a, Clocks: algorithms.NewClocks(p.Nodes(), tau), source: source, space: newWorkspace(p.Data, p.MaxBlock()),
+		DualAveraging: a, Clocks: algorithms.NewClocks(p.Nodes(), tau), source: source, space: newWorkspace(p.MaxBlock()),
 		z: state(), x: state(), theta: state(), counts: make([]float64, p.Nodes()), visitors: make([]int, p.Nodes()),
 	}
 	for node := range m.visitors {
@@ -96,10 +96,10 @@ func (m *run) Advance(iterations int) {
 
 func (m *run) step(node int, weight float64) {
 	r, nodes := m.ranking, float64(len(m.counts))
-	own, visitor := r.blocks[node], r.blocks[m.visitors[node]]
+	own, visitor := r.ownPositives[node], r.ownNegatives[m.visitors[node]]
 	z, x, theta := m.row(m.z, node), m.row(m.x, node), m.row(m.theta, node)
-	if pairs := len(own.positives) * len(visitor.negatives); pairs > 0 {
-		m.space.addPairs(z, weight*nodes*nodes*r.pairWeight(), own, visitor, x, nil)
+	if pairs := own.size() * visitor.size(); pairs > 0 {
+		m.space.addGradient(z, weight*nodes*nodes*r.pairWeight(), own, visitor, x)
 		m.Work(node, float64(pairs))
 	}
 	m.counts[node] += weight

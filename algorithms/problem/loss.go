@@ -29,15 +29,14 @@ func (l Loss) Sum(labels, margins []float64) (sum float64) {
 		return rows.SquaredDistance(margins, labels) / 2
 	}
 	// The logarithms of a tile's factors 1 + exp(−|u|) are taken at once, from their product less 1.
-	var signs, shares [maxTileRows]float64
+	var exponents, terms [maxTileRows]float64
 	for lo := 0; lo < len(margins); lo += maxTileRows {
 		tile, linear, excess := margins[lo:min(lo+maxTileRows, len(margins))], 0.0, 0.0
 		for j, u := range tile {
-			signs[j], linear = math.Copysign(1, u), linear+(math.Abs(u)-labels[lo+j]*u)
+			exponents[j], linear = -math.Abs(u), linear+(math.Abs(u)-labels[lo+j]*u)
 		}
-		rows.Logistic(shares[:len(tile)], tile, signs[:])
-		for _, share := range shares[:len(tile)] {
-			e := math.Abs(share) / (1 - math.Abs(share))
+		rows.Exp(terms[:len(tile)], exponents[:])
+		for _, e := range terms[:len(tile)] {
 			excess = excess*(1+e) + e
 		}
 		sum += linear/2 + math.Log1p(excess)

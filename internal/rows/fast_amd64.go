@@ -75,6 +75,14 @@ func logisticFast(dst, margins, labels []float64) bool {
 	return true
 }
 
+func expFast(dst, x []float64) bool {
+	if !hasAVX2 || len(dst) < lanes {
+		return false
+	}
+	expAVX2(&dst[0], &x[0], len(dst))
+	return true
+}
+
 func combineFast(dst []float64, a float64, x []float64, b float64, y []float64) (squares float64, done int) {
 	if done = len(dst) &^ (lanes - 1); !hasAVX2 || done == 0 {
 		return 0, 0
@@ -87,4 +95,11 @@ func distanceFast(x, y []float64) (squares float64, done int) {
 		return 0, 0
 	}
 	return distanceAVX2(&x[0], &y[0], done), done
+}
+
+func sharesFast(dst, totals, x []float64, rival float64) (sum float64, done int) {
+	if done = len(dst) &^ (lanes - 1); !hasAVX2 || done == 0 {
+		return 0, 0
+	}
+	return sharesAVX2(&dst[0], &totals[0], &x[0], rival, done), done
 }

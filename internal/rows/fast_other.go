@@ -14,6 +14,10 @@ func sparseAccumulateFast(*Sparse, []float64, []float64) bool { return false }
 
 func logisticFast(_, _, _ []float64) bool { return false }
 
+func expFast(_, _ []float64) bool { return false }
+
 func combineFast([]float64, float64, []float64, float64, []float64) (float64, int) { return 0, 0 }
 
 func distanceFast(_, _ []float64) (float64, int) { return 0, 0 }
+
+func sharesFast(_, _, _ []float64, _ float64) (float64, int) { return 0, 0 }

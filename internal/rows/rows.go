@@ -78,6 +78,22 @@ func logisticGo(dst, margins, labels []float64) {
 	}
 }
 
+// MaxExponent is where Exp stops following its argument, on either side.
+const MaxExponent = 700
+
+// Exp sets dst to exp(x). dst must not be x.
+func Exp(dst, x []float64) {
+	if x = x[:len(dst)]; !expFast(dst, x) {
+		expGo(dst, x)
+	}
+}
+
+func expGo(dst, x []float64) {
+	for k, value := range x {
+		dst[k] = math.Exp(max(-MaxExponent, min(value, MaxExponent)))
+	}
+}
+
 // Combine sets dst to ax + by and returns its squared norm. dst may be x or y.
 func Combine(dst []float64, a float64, x []float64, b float64, y []float64) float64 {
 	x, y = x[:len(dst)], y[:len(dst)]
@@ -105,4 +121,19 @@ func distanceGo(x, y []float64) (squares float64) {
 		squares += (value - y[k]) * (value - y[k])
 	}
 	return squares
+}
+
+// Shares sets dst to x/(rival + x), adds that to totals, and returns its sum.
+func Shares(dst, totals, x []float64, rival float64) float64 {
+	totals, x = totals[:len(dst)], x[:len(dst)]
+	sum, done := sharesFast(dst, totals, x, rival)
+	return sum + sharesGo(dst[done:], totals[done:], x[done:], rival)
+}
+
+func sharesGo(dst, totals, x []float64, rival float64) (sum float64) {
+	for k, value := range x {
+		dst[k] = value / (rival + value)
+		sum, totals[k] = sum+dst[k], totals[k]+dst[k]
+	}
+	return sum
 }

@@ -32,7 +32,12 @@ func sparseAccumulateAVX2(scalars *float64, rows int, offsets *int, columns *int
 // logisticAVX2 is logisticGo for at least 4 numbers. The last vector may overlap the one before.
 //
 //go:noescape
-func logisticAVX2(dst *float64, margins *float64, labels *float64, n int)
+func logisticAVX2(dst *float64, x *float64, labels *float64, n int)
+
+// expAVX2 is expGo for at least 4 numbers. The last vector may overlap the one before.
+//
+//go:noescape
+func expAVX2(dst *float64, x *float64, n int)
 
 // combineAVX2 is combineGo for a positive multiple of 4 numbers.
 //
@@ -43,3 +48,8 @@ func combineAVX2(dst *float64, a float64, x *float64, b float64, y *float64, n i
 //
 //go:noescape
 func distanceAVX2(x *float64, y *float64, n int) float64
+
+// sharesAVX2 is sharesGo for a positive multiple of 4 numbers.
+//
+//go:noescape
+func sharesAVX2(dst *float64, totals *float64, x *float64, rival float64, n int) float64

@@ -390,6 +390,139 @@ done:
 	MOVB R12, ret+64(FP)
 	RET
 
+DATA logisticConstants<>+0(SB)/8, $0x43380000000003ff
+DATA logisticConstants<>+8(SB)/8, $0x43380000000003ff
+DATA logisticConstants<>+16(SB)/8, $0x43380000000003ff
+DATA logisticConstants<>+24(SB)/8, $0x43380000000003ff
+DATA logisticConstants<>+32(SB)/8, $0x4085e00000000000
+DATA logisticConstants<>+40(SB)/8, $0x4085e00000000000
+DATA logisticConstants<>+48(SB)/8, $0x4085e00000000000
+DATA logisticConstants<>+56(SB)/8, $0x4085e00000000000
+DATA logisticConstants<>+64(SB)/8, $0xc085e00000000000
+DATA logisticConstants<>+72(SB)/8, $0xc085e00000000000
+DATA logisticConstants<>+80(SB)/8, $0xc085e00000000000
+DATA logisticConstants<>+88(SB)/8, $0xc085e00000000000
+DATA logisticConstants<>+96(SB)/8, $0x3ff71547652b82fe
+DATA logisticConstants<>+104(SB)/8, $0x3ff71547652b82fe
+DATA logisticConstants<>+112(SB)/8, $0x3ff71547652b82fe
+DATA logisticConstants<>+120(SB)/8, $0x3ff71547652b82fe
+DATA logisticConstants<>+128(SB)/8, $0x3fe62e42fefa39ef
+DATA logisticConstants<>+136(SB)/8, $0x3fe62e42fefa39ef
+DATA logisticConstants<>+144(SB)/8, $0x3fe62e42fefa39ef
+DATA logisticConstants<>+152(SB)/8, $0x3fe62e42fefa39ef
+DATA logisticConstants<>+160(SB)/8, $0x3c7abc9e3b39803f
+DATA logisticConstants<>+168(SB)/8, $0x3c7abc9e3b39803f
+DATA logisticConstants<>+176(SB)/8, $0x3c7abc9e3b39803f
+DATA logisticConstants<>+184(SB)/8, $0x3c7abc9e3b39803f
+DATA logisticConstants<>+192(SB)/8, $0x3e21eed8eff8d898
+DATA logisticConstants<>+200(SB)/8, $0x3e21eed8eff8d898
+DATA logisticConstants<>+208(SB)/8, $0x3e21eed8eff8d898
+DATA logisticConstants<>+216(SB)/8, $0x3e21eed8eff8d898
+DATA logisticConstants<>+224(SB)/8, $0x3e5ae64567f544e4
+DATA logisticConstants<>+232(SB)/8, $0x3e5ae64567f544e4
+DATA logisticConstants<>+240(SB)/8, $0x3e5ae64567f544e4
+DATA logisticConstants<>+248(SB)/8, $0x3e5ae64567f544e4
+DATA logisticConstants<>+256(SB)/8, $0x3e927e4fb7789f5c
+DATA logisticConstants<>+264(SB)/8, $0x3e927e4fb7789f5c
+DATA logisticConstants<>+272(SB)/8, $0x3e927e4fb7789f5c
+DATA logisticConstants<>+280(SB)/8, $0x3e927e4fb7789f5c
+DATA logisticConstants<>+288(SB)/8, $0x3ec71de3a556c734
+DATA logisticConstants<>+296(SB)/8, $0x3ec71de3a556c734
+DATA logisticConstants<>+304(SB)/8, $0x3ec71de3a556c734
+DATA logisticConstants<>+312(SB)/8, $0x3ec71de3a556c734
+DATA logisticConstants<>+320(SB)/8, $0x3efa01a01a01a01a
+DATA logisticConstants<>+328(SB)/8, $0x3efa01a01a01a01a
+DATA logisticConstants<>+336(SB)/8, $0x3efa01a01a01a01a
+DATA logisticConstants<>+344(SB)/8, $0x3efa01a01a01a01a
+DATA logisticConstants<>+352(SB)/8, $0x3f2a01a01a01a01a
+DATA logisticConstants<>+360(SB)/8, $0x3f2a01a01a01a01a
+DATA logisticConstants<>+368(SB)/8, $0x3f2a01a01a01a01a
+DATA logisticConstants<>+376(SB)/8, $0x3f2a01a01a01a01a
+DATA logisticConstants<>+384(SB)/8, $0x3f56c16c16c16c17
+DATA logisticConstants<>+392(SB)/8, $0x3f56c16c16c16c17
+DATA logisticConstants<>+400(SB)/8, $0x3f56c16c16c16c17
+DATA logisticConstants<>+408(SB)/8, $0x3f56c16c16c16c17
+DATA logisticConstants<>+416(SB)/8, $0x3f81111111111111
+DATA logisticConstants<>+424(SB)/8, $0x3f81111111111111
+DATA logisticConstants<>+432(SB)/8, $0x3f81111111111111
+DATA logisticConstants<>+440(SB)/8, $0x3f81111111111111
+DATA logisticConstants<>+448(SB)/8, $0x3fa5555555555555
+DATA logisticConstants<>+456(SB)/8, $0x3fa5555555555555
+DATA logisticConstants<>+464(SB)/8, $0x3fa5555555555555
+DATA logisticConstants<>+472(SB)/8, $0x3fa5555555555555
+DATA logisticConstants<>+480(SB)/8, $0x3fc5555555555555
+DATA logisticConstants<>+488(SB)/8, $0x3fc5555555555555
+DATA logisticConstants<>+496(SB)/8, $0x3fc5555555555555
+DATA logisticConstants<>+504(SB)/8, $0x3fc5555555555555
+DATA logisticConstants<>+512(SB)/8, $0x3fe0000000000000
+DATA logisticConstants<>+520(SB)/8, $0x3fe0000000000000
+DATA logisticConstants<>+528(SB)/8, $0x3fe0000000000000
+DATA logisticConstants<>+536(SB)/8, $0x3fe0000000000000
+DATA logisticConstants<>+544(SB)/8, $0x3ff0000000000000
+DATA logisticConstants<>+552(SB)/8, $0x3ff0000000000000
+DATA logisticConstants<>+560(SB)/8, $0x3ff0000000000000
+DATA logisticConstants<>+568(SB)/8, $0x3ff0000000000000
+DATA logisticConstants<>+576(SB)/8, $0x3ff0000000000000
+DATA logisticConstants<>+584(SB)/8, $0x3ff0000000000000
+DATA logisticConstants<>+592(SB)/8, $0x3ff0000000000000
+DATA logisticConstants<>+600(SB)/8, $0x3ff0000000000000
+DATA logisticConstants<>+608(SB)/8, $0xbff0000000000000
+DATA logisticConstants<>+616(SB)/8, $0xbff0000000000000
+DATA logisticConstants<>+624(SB)/8, $0xbff0000000000000
+DATA logisticConstants<>+632(SB)/8, $0xbff0000000000000
+GLOBL logisticConstants<>(SB), RODATA|NOPTR, $640
+
+// func logisticAVX2(dst *float64, x *float64, labels *float64, n int)
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·logisticAVX2(SB), NOSPLIT, $0-32
+	MOVQ    dst+0(FP), AX
+	MOVQ    x+8(FP), CX
+	MOVQ    n+24(FP), DX
+	MOVQ    labels+16(FP), SI
+	VMOVUPD logisticConstants<>+0(SB), Y0
+	VMOVUPD logisticConstants<>+32(SB), Y1
+	VMOVUPD logisticConstants<>+64(SB), Y2
+	SUBQ    $0x04, DX
+	XORQ    BX, BX
+
+loop:
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	VMOVUPD      (CX)(BX*8), Y3
+	VMOVUPD      (SI)(BX*8), Y6
+	VMULPD       Y6, Y3, Y3
+	VMINPD       Y3, Y1, Y3
+	VMAXPD       Y3, Y2, Y3
+	VMOVAPD      Y0, Y4
+	VFMADD231PD  logisticConstants<>+96(SB), Y3, Y4
+	VSUBPD       Y0, Y4, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VFNMADD231PD logisticConstants<>+128(SB), Y5, Y3
+	VFNMADD231PD logisticConstants<>+160(SB), Y5, Y3
+	VMULPD       Y3, Y3, Y5
+	VMOVUPD      logisticConstants<>+192(SB), Y7
+	VMOVUPD      logisticConstants<>+224(SB), Y8
+	VFMADD213PD  logisticConstants<>+256(SB), Y5, Y7
+	VFMADD213PD  logisticConstants<>+288(SB), Y5, Y8
+	VFMADD213PD  logisticConstants<>+320(SB), Y5, Y7
+	VFMADD213PD  logisticConstants<>+352(SB), Y5, Y8
+	VFMADD213PD  logisticConstants<>+384(SB), Y5, Y7
+	VFMADD213PD  logisticConstants<>+416(SB), Y5, Y8
+	VFMADD213PD  logisticConstants<>+448(SB), Y5, Y7
+	VFMADD213PD  logisticConstants<>+480(SB), Y5, Y8
+	VFMADD213PD  logisticConstants<>+512(SB), Y5, Y7
+	VFMADD213PD  logisticConstants<>+544(SB), Y5, Y8
+	VFMADD213PD  logisticConstants<>+576(SB), Y5, Y7
+	VFMADD231PD  Y3, Y8, Y7
+	VFNMADD213PD logisticConstants<>+608(SB), Y4, Y7
+	VDIVPD       Y7, Y6, Y7
+	VMOVUPD      Y7, (AX)(BX*8)
+	CMPQ         BX, DX
+	LEAQ         4(BX), BX
+	JLT          loop
+	VZEROUPPER
+	RET
+
 DATA expConstants<>+0(SB)/8, $0x43380000000003ff
 DATA expConstants<>+8(SB)/8, $0x43380000000003ff
 DATA expConstants<>+16(SB)/8, $0x43380000000003ff
@@ -402,123 +535,115 @@ DATA expConstants<>+64(SB)/8, $0xc085e00000000000
 DATA expConstants<>+72(SB)/8, $0xc085e00000000000
 DATA expConstants<>+80(SB)/8, $0xc085e00000000000
 DATA expConstants<>+88(SB)/8, $0xc085e00000000000
-DATA expConstants<>+96(SB)/8, $0xbff0000000000000
-DATA expConstants<>+104(SB)/8, $0xbff0000000000000
-DATA expConstants<>+112(SB)/8, $0xbff0000000000000
-DATA expConstants<>+120(SB)/8, $0xbff0000000000000
-DATA expConstants<>+128(SB)/8, $0x3ff71547652b82fe
-DATA expConstants<>+136(SB)/8, $0x3ff71547652b82fe
-DATA expConstants<>+144(SB)/8, $0x3ff71547652b82fe
-DATA expConstants<>+152(SB)/8, $0x3ff71547652b82fe
-DATA expConstants<>+160(SB)/8, $0x3fe62e42fefa39ef
-DATA expConstants<>+168(SB)/8, $0x3fe62e42fefa39ef
-DATA expConstants<>+176(SB)/8, $0x3fe62e42fefa39ef
-DATA expConstants<>+184(SB)/8, $0x3fe62e42fefa39ef
-DATA expConstants<>+192(SB)/8, $0x3c7abc9e3b39803f
-DATA expConstants<>+200(SB)/8, $0x3c7abc9e3b39803f
-DATA expConstants<>+208(SB)/8, $0x3c7abc9e3b39803f
-DATA expConstants<>+216(SB)/8, $0x3c7abc9e3b39803f
-DATA expConstants<>+224(SB)/8, $0x3e21eed8eff8d898
-DATA expConstants<>+232(SB)/8, $0x3e21eed8eff8d898
-DATA expConstants<>+240(SB)/8, $0x3e21eed8eff8d898
-DATA expConstants<>+248(SB)/8, $0x3e21eed8eff8d898
-DATA expConstants<>+256(SB)/8, $0x3e5ae64567f544e4
-DATA expConstants<>+264(SB)/8, $0x3e5ae64567f544e4
-DATA expConstants<>+272(SB)/8, $0x3e5ae64567f544e4
-DATA expConstants<>+280(SB)/8, $0x3e5ae64567f544e4
-DATA expConstants<>+288(SB)/8, $0x3e927e4fb7789f5c
-DATA expConstants<>+296(SB)/8, $0x3e927e4fb7789f5c
-DATA expConstants<>+304(SB)/8, $0x3e927e4fb7789f5c
-DATA expConstants<>+312(SB)/8, $0x3e927e4fb7789f5c
-DATA expConstants<>+320(SB)/8, $0x3ec71de3a556c734
-DATA expConstants<>+328(SB)/8, $0x3ec71de3a556c734
-DATA expConstants<>+336(SB)/8, $0x3ec71de3a556c734
-DATA expConstants<>+344(SB)/8, $0x3ec71de3a556c734
-DATA expConstants<>+352(SB)/8, $0x3efa01a01a01a01a
-DATA expConstants<>+360(SB)/8, $0x3efa01a01a01a01a
-DATA expConstants<>+368(SB)/8, $0x3efa01a01a01a01a
-DATA expConstants<>+376(SB)/8, $0x3efa01a01a01a01a
-DATA expConstants<>+384(SB)/8, $0x3f2a01a01a01a01a
-DATA expConstants<>+392(SB)/8, $0x3f2a01a01a01a01a
-DATA expConstants<>+400(SB)/8, $0x3f2a01a01a01a01a
-DATA expConstants<>+408(SB)/8, $0x3f2a01a01a01a01a
-DATA expConstants<>+416(SB)/8, $0x3f56c16c16c16c17
-DATA expConstants<>+424(SB)/8, $0x3f56c16c16c16c17
-DATA expConstants<>+432(SB)/8, $0x3f56c16c16c16c17
-DATA expConstants<>+440(SB)/8, $0x3f56c16c16c16c17
-DATA expConstants<>+448(SB)/8, $0x3f81111111111111
-DATA expConstants<>+456(SB)/8, $0x3f81111111111111
-DATA expConstants<>+464(SB)/8, $0x3f81111111111111
-DATA expConstants<>+472(SB)/8, $0x3f81111111111111
-DATA expConstants<>+480(SB)/8, $0x3fa5555555555555
-DATA expConstants<>+488(SB)/8, $0x3fa5555555555555
-DATA expConstants<>+496(SB)/8, $0x3fa5555555555555
-DATA expConstants<>+504(SB)/8, $0x3fa5555555555555
-DATA expConstants<>+512(SB)/8, $0x3fc5555555555555
-DATA expConstants<>+520(SB)/8, $0x3fc5555555555555
-DATA expConstants<>+528(SB)/8, $0x3fc5555555555555
-DATA expConstants<>+536(SB)/8, $0x3fc5555555555555
-DATA expConstants<>+544(SB)/8, $0x3fe0000000000000
-DATA expConstants<>+552(SB)/8, $0x3fe0000000000000
-DATA expConstants<>+560(SB)/8, $0x3fe0000000000000
-DATA expConstants<>+568(SB)/8, $0x3fe0000000000000
+DATA expConstants<>+96(SB)/8, $0x3ff71547652b82fe
+DATA expConstants<>+104(SB)/8, $0x3ff71547652b82fe
+DATA expConstants<>+112(SB)/8, $0x3ff71547652b82fe
+DATA expConstants<>+120(SB)/8, $0x3ff71547652b82fe
+DATA expConstants<>+128(SB)/8, $0x3fe62e42fefa39ef
+DATA expConstants<>+136(SB)/8, $0x3fe62e42fefa39ef
+DATA expConstants<>+144(SB)/8, $0x3fe62e42fefa39ef
+DATA expConstants<>+152(SB)/8, $0x3fe62e42fefa39ef
+DATA expConstants<>+160(SB)/8, $0x3c7abc9e3b39803f
+DATA expConstants<>+168(SB)/8, $0x3c7abc9e3b39803f
+DATA expConstants<>+176(SB)/8, $0x3c7abc9e3b39803f
+DATA expConstants<>+184(SB)/8, $0x3c7abc9e3b39803f
+DATA expConstants<>+192(SB)/8, $0x3e21eed8eff8d898
+DATA expConstants<>+200(SB)/8, $0x3e21eed8eff8d898
+DATA expConstants<>+208(SB)/8, $0x3e21eed8eff8d898
+DATA expConstants<>+216(SB)/8, $0x3e21eed8eff8d898
+DATA expConstants<>+224(SB)/8, $0x3e5ae64567f544e4
+DATA expConstants<>+232(SB)/8, $0x3e5ae64567f544e4
+DATA expConstants<>+240(SB)/8, $0x3e5ae64567f544e4
+DATA expConstants<>+248(SB)/8, $0x3e5ae64567f544e4
+DATA expConstants<>+256(SB)/8, $0x3e927e4fb7789f5c
+DATA expConstants<>+264(SB)/8, $0x3e927e4fb7789f5c
+DATA expConstants<>+272(SB)/8, $0x3e927e4fb7789f5c
+DATA expConstants<>+280(SB)/8, $0x3e927e4fb7789f5c
+DATA expConstants<>+288(SB)/8, $0x3ec71de3a556c734
+DATA expConstants<>+296(SB)/8, $0x3ec71de3a556c734
+DATA expConstants<>+304(SB)/8, $0x3ec71de3a556c734
+DATA expConstants<>+312(SB)/8, $0x3ec71de3a556c734
+DATA expConstants<>+320(SB)/8, $0x3efa01a01a01a01a
+DATA expConstants<>+328(SB)/8, $0x3efa01a01a01a01a
+DATA expConstants<>+336(SB)/8, $0x3efa01a01a01a01a
+DATA expConstants<>+344(SB)/8, $0x3efa01a01a01a01a
+DATA expConstants<>+352(SB)/8, $0x3f2a01a01a01a01a
+DATA expConstants<>+360(SB)/8, $0x3f2a01a01a01a01a
+DATA expConstants<>+368(SB)/8, $0x3f2a01a01a01a01a
+DATA expConstants<>+376(SB)/8, $0x3f2a01a01a01a01a
+DATA expConstants<>+384(SB)/8, $0x3f56c16c16c16c17
+DATA expConstants<>+392(SB)/8, $0x3f56c16c16c16c17
+DATA expConstants<>+400(SB)/8, $0x3f56c16c16c16c17
+DATA expConstants<>+408(SB)/8, $0x3f56c16c16c16c17
+DATA expConstants<>+416(SB)/8, $0x3f81111111111111
+DATA expConstants<>+424(SB)/8, $0x3f81111111111111
+DATA expConstants<>+432(SB)/8, $0x3f81111111111111
+DATA expConstants<>+440(SB)/8, $0x3f81111111111111
+DATA expConstants<>+448(SB)/8, $0x3fa5555555555555
+DATA expConstants<>+456(SB)/8, $0x3fa5555555555555
+DATA expConstants<>+464(SB)/8, $0x3fa5555555555555
+DATA expConstants<>+472(SB)/8, $0x3fa5555555555555
+DATA expConstants<>+480(SB)/8, $0x3fc5555555555555
+DATA expConstants<>+488(SB)/8, $0x3fc5555555555555
+DATA expConstants<>+496(SB)/8, $0x3fc5555555555555
+DATA expConstants<>+504(SB)/8, $0x3fc5555555555555
+DATA expConstants<>+512(SB)/8, $0x3fe0000000000000
+DATA expConstants<>+520(SB)/8, $0x3fe0000000000000
+DATA expConstants<>+528(SB)/8, $0x3fe0000000000000
+DATA expConstants<>+536(SB)/8, $0x3fe0000000000000
+DATA expConstants<>+544(SB)/8, $0x3ff0000000000000
+DATA expConstants<>+552(SB)/8, $0x3ff0000000000000
+DATA expConstants<>+560(SB)/8, $0x3ff0000000000000
+DATA expConstants<>+568(SB)/8, $0x3ff0000000000000
 DATA expConstants<>+576(SB)/8, $0x3ff0000000000000
 DATA expConstants<>+584(SB)/8, $0x3ff0000000000000
 DATA expConstants<>+592(SB)/8, $0x3ff0000000000000
 DATA expConstants<>+600(SB)/8, $0x3ff0000000000000
-DATA expConstants<>+608(SB)/8, $0x3ff0000000000000
-DATA expConstants<>+616(SB)/8, $0x3ff0000000000000
-DATA expConstants<>+624(SB)/8, $0x3ff0000000000000
-DATA expConstants<>+632(SB)/8, $0x3ff0000000000000
-GLOBL expConstants<>(SB), RODATA|NOPTR, $640
+GLOBL expConstants<>(SB), RODATA|NOPTR, $608
 
-// func logisticAVX2(dst *float64, margins *float64, labels *float64, n int)
+// func expAVX2(dst *float64, x *float64, n int)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·logisticAVX2(SB), NOSPLIT, $0-32
+TEXT ·expAVX2(SB), NOSPLIT, $0-24
 	MOVQ    dst+0(FP), AX
-	MOVQ    margins+8(FP), CX
-	MOVQ    labels+16(FP), DX
-	MOVQ    n+24(FP), BX
+	MOVQ    x+8(FP), CX
+	MOVQ    n+16(FP), DX
 	VMOVUPD expConstants<>+0(SB), Y0
 	VMOVUPD expConstants<>+32(SB), Y1
 	VMOVUPD expConstants<>+64(SB), Y2
-	VMOVUPD expConstants<>+96(SB), Y3
-	SUBQ    $0x04, BX
-	XORQ    SI, SI
+	SUBQ    $0x04, DX
+	XORQ    BX, BX
 
 loop:
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	VMOVUPD      (DX)(SI*8), Y4
-	VMULPD       (CX)(SI*8), Y4, Y5
-	VMINPD       Y5, Y1, Y5
-	VMAXPD       Y5, Y2, Y5
-	VMOVAPD      Y0, Y6
-	VFMADD231PD  expConstants<>+128(SB), Y5, Y6
-	VSUBPD       Y0, Y6, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VFNMADD231PD expConstants<>+160(SB), Y7, Y5
-	VFNMADD231PD expConstants<>+192(SB), Y7, Y5
-	VMULPD       Y5, Y5, Y7
-	VMOVUPD      expConstants<>+224(SB), Y8
-	VMOVUPD      expConstants<>+256(SB), Y9
-	VFMADD213PD  expConstants<>+288(SB), Y7, Y8
-	VFMADD213PD  expConstants<>+320(SB), Y7, Y9
-	VFMADD213PD  expConstants<>+352(SB), Y7, Y8
-	VFMADD213PD  expConstants<>+384(SB), Y7, Y9
-	VFMADD213PD  expConstants<>+416(SB), Y7, Y8
-	VFMADD213PD  expConstants<>+448(SB), Y7, Y9
-	VFMADD213PD  expConstants<>+480(SB), Y7, Y8
-	VFMADD213PD  expConstants<>+512(SB), Y7, Y9
-	VFMADD213PD  expConstants<>+544(SB), Y7, Y8
-	VFMADD213PD  expConstants<>+576(SB), Y7, Y9
-	VFMADD213PD  expConstants<>+608(SB), Y7, Y8
-	VFMADD231PD  Y5, Y9, Y8
-	VFNMADD213PD Y3, Y6, Y8
-	VDIVPD       Y8, Y4, Y4
-	VMOVUPD      Y4, (AX)(SI*8)
-	CMPQ         SI, BX
-	LEAQ         4(SI), SI
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	VMOVUPD      (CX)(BX*8), Y3
+	VMINPD       Y3, Y1, Y3
+	VMAXPD       Y3, Y2, Y3
+	VMOVAPD      Y0, Y4
+	VFMADD231PD  expConstants<>+96(SB), Y3, Y4
+	VSUBPD       Y0, Y4, Y5
+	VPSLLQ       $0x34, Y4, Y4
+	VFNMADD231PD expConstants<>+128(SB), Y5, Y3
+	VFNMADD231PD expConstants<>+160(SB), Y5, Y3
+	VMULPD       Y3, Y3, Y5
+	VMOVUPD      expConstants<>+192(SB), Y6
+	VMOVUPD      expConstants<>+224(SB), Y7
+	VFMADD213PD  expConstants<>+256(SB), Y5, Y6
+	VFMADD213PD  expConstants<>+288(SB), Y5, Y7
+	VFMADD213PD  expConstants<>+320(SB), Y5, Y6
+	VFMADD213PD  expConstants<>+352(SB), Y5, Y7
+	VFMADD213PD  expConstants<>+384(SB), Y5, Y6
+	VFMADD213PD  expConstants<>+416(SB), Y5, Y7
+	VFMADD213PD  expConstants<>+448(SB), Y5, Y6
+	VFMADD213PD  expConstants<>+480(SB), Y5, Y7
+	VFMADD213PD  expConstants<>+512(SB), Y5, Y6
+	VFMADD213PD  expConstants<>+544(SB), Y5, Y7
+	VFMADD213PD  expConstants<>+576(SB), Y5, Y6
+	VFMADD231PD  Y3, Y7, Y6
+	VMULPD       Y4, Y6, Y6
+	VMOVUPD      Y6, (AX)(BX*8)
+	CMPQ         BX, DX
+	LEAQ         4(BX), BX
 	JLT          loop
 	VZEROUPPER
 	RET
@@ -596,4 +721,49 @@ done:
 	VADDSD       X1, X0, X1
 	VZEROUPPER
 	MOVSD        X1, ret+24(FP)
+	RET
+
+// func sharesAVX2(dst *float64, totals *float64, x *float64, rival float64, n int) float64
+// Requires: AVX, AVX2, SSE2
+TEXT ·sharesAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         totals+8(FP), CX
+	MOVQ         x+16(FP), DX
+	MOVSD        rival+24(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         n+32(FP), BX
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	XORQ         SI, SI
+
+loop:
+	VMOVUPD (DX)(SI*8), Y3
+	VADDPD  Y3, Y0, Y4
+	VDIVPD  Y4, Y3, Y3
+	VMOVUPD Y3, (AX)(SI*8)
+	VADDPD  Y3, Y1, Y1
+	VADDPD  (CX)(SI*8), Y3, Y3
+	VMOVUPD Y3, (CX)(SI*8)
+	ADDQ    $0x04, SI
+	CMPQ    SI, BX
+	JGE     done
+	VMOVUPD (DX)(SI*8), Y3
+	VADDPD  Y3, Y0, Y4
+	VDIVPD  Y4, Y3, Y3
+	VMOVUPD Y3, (AX)(SI*8)
+	VADDPD  Y3, Y2, Y2
+	VADDPD  (CX)(SI*8), Y3, Y3
+	VMOVUPD Y3, (CX)(SI*8)
+	ADDQ    $0x04, SI
+	CMPQ    SI, BX
+	JGE     done
+	JMP     loop
+
+done:
+	VADDPD       Y2, Y1, Y1
+	VHADDPD      Y1, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDSD       X0, X1, X0
+	VZEROUPPER
+	MOVSD        X0, ret+40(FP)
 	RET

@@ -83,7 +83,7 @@ func TestGramMatchesItsTwin(t *testing.T) {
 	}
 }
 
-func TestLogisticIsAccurateEverywhere(t *testing.T) {
+func TestLogisticAndExpAreAccurateEverywhere(t *testing.T) {
 	source := rand.New(rand.NewPCG(3, 4))
 	for n := 1; n < 300; n++ {
 		margins, labels, got, want := fenced(source, n), make([]float64, n), fenced(source, n), make([]float64, n)
@@ -99,6 +99,13 @@ func TestLogisticIsAccurateEverywhere(t *testing.T) {
 				t.Fatalf("the slope at margin %g, label %g is %g, want %g", margins[j], labels[j], got[j], want[j])
 			}
 		}
+		Exp(got, margins)
+		expGo(want, margins)
+		for j := range got {
+			if !scalar.Same(got[j], want[j]) && !(math.Abs(got[j]/want[j]-1) <= 1e-15) {
+				t.Fatalf("exp(%g) = %g, want %g", margins[j], got[j], want[j])
+			}
+		}
 	}
 }
 
@@ -112,6 +119,18 @@ func TestVectorsMatchGonum(t *testing.T) {
 		floats.AddScaled(floats.ScaleTo(want, 3, x), -2, y)
 		if got := Combine(x, 3, x, -2, y); !floats.EqualApprox(x, want, 1e-14) || !scalar.EqualWithinRel(got, floats.Dot(want, want), 1e-14) {
 			t.Errorf("Combine of %d numbers = %v with squares %g, want %v", n, x, got, want)
+		}
+	}
+}
+
+func TestSharesMatchTheirTwin(t *testing.T) {
+	source := rand.New(rand.NewPCG(11, 12))
+	for n := range 14 {
+		x, got, totals := fenced(source, n), fenced(source, n), fenced(source, n)
+		want, wantTotals := make([]float64, n), slices.Clone(totals)
+		sum, wantSum := Shares(got, totals, x, 9), sharesGo(want, wantTotals, x, 9)
+		if !slices.Equal(got, want) || !slices.Equal(totals, wantTotals) || !scalar.EqualWithinAbs(sum, wantSum, 1e-14) {
+			t.Errorf("Shares of %d numbers = %v, %v, %g, want %v, %v, %g", n, got, totals, sum, want, wantTotals, wantSum)
 		}
 	}
 }

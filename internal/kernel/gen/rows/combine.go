@@ -12,15 +12,14 @@ func broadcast(name string) reg.VecVirtual {
 	return v
 }
 
-// sumOfSquares emits a loop over n numbers that returns the sum of the squares
-// of what vector gives. Two sums run side by side, since each waits for itself.
-func sumOfSquares(vector func(k reg.Register) reg.VecVirtual) {
+// sumOver emits a loop over n numbers that returns the sum of what body adds.
+// Two sums run side by side, since each waits for itself.
+func sumOver(body func(k reg.Register, sum reg.VecVirtual)) {
 	n, k, sums := load("n"), build.GP64(), []reg.VecVirtual{zero(), zero()}
 	build.XORQ(k, k)
 	build.Label("loop")
 	for _, sum := range sums {
-		value := vector(k)
-		build.VFMADD231PD(value, value, sum)
+		body(k, sum)
 		build.ADDQ(operand.U8(lanes), k)
 		build.CMPQ(k, n)
 		build.JGE(operand.LabelRef("done"))
@@ -39,12 +38,12 @@ func combine() {
 	build.Pragma("noescape")
 	build.Doc("combineAVX2 is combineGo for a positive multiple of 4 numbers.")
 	dst, a, x, b, y := load("dst"), broadcast("a"), load("x"), broadcast("b"), load("y")
-	sumOfSquares(func(k reg.Register) reg.VecVirtual {
+	sumOver(func(k reg.Register, sum reg.VecVirtual) {
 		out := build.YMM()
 		build.VMULPD(at(x, k), a, out)
 		build.VFMADD231PD(at(y, k), b, out)
 		build.VMOVUPD(out, at(dst, k))
-		return out
+		build.VFMADD231PD(out, out, sum)
 	})
 }
 
@@ -53,10 +52,27 @@ func distance() {
 	build.Pragma("noescape")
 	build.Doc("distanceAVX2 is distanceGo for a positive multiple of 4 numbers.")
 	x, y := load("x"), load("y")
-	sumOfSquares(func(k reg.Register) reg.VecVirtual {
+	sumOver(func(k reg.Register, sum reg.VecVirtual) {
 		difference := build.YMM()
 		build.VMOVUPD(at(x, k), difference)
 		build.VSUBPD(at(y, k), difference, difference)
-		return difference
+		build.VFMADD231PD(difference, difference, sum)
+	})
+}
+
+func shares() {
+	build.TEXT("sharesAVX2", build.NOSPLIT, "func(dst, totals, x *float64, rival float64, n int) float64")
+	build.Pragma("noescape")
+	build.Doc("sharesAVX2 is sharesGo for a positive multiple of 4 numbers.")
+	dst, totals, x, rival := load("dst"), load("totals"), load("x"), broadcast("rival")
+	sumOver(func(k reg.Register, sum reg.VecVirtual) {
+		share, whole := build.YMM(), build.YMM()
+		build.VMOVUPD(at(x, k), share)
+		build.VADDPD(share, rival, whole)
+		build.VDIVPD(whole, share, share)
+		build.VMOVUPD(share, at(dst, k))
+		build.VADDPD(share, sum, sum)
+		build.VADDPD(at(totals, k), share, share)
+		build.VMOVUPD(share, at(totals, k))
 	})
 }

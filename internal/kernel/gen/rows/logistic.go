@@ -32,23 +32,44 @@ func (c *constants) held(value float64) reg.VecVirtual {
 }
 
 func logistic() {
-	c := constants{table: build.GLOBL("expConstants", build.RODATA|build.NOPTR)}
-	build.TEXT("logisticAVX2", build.NOSPLIT, "func(dst, margins, labels *float64, n int)")
+	var labels reg.Register
+	var y reg.VecVirtual
+	overExp("logistic", "dst, x, labels *float64, n int", func() { labels = load("labels") }, func(k reg.Register, x reg.VecVirtual) {
+		y = build.YMM()
+		build.VMOVUPD(at(labels, k), y)
+		build.VMULPD(y, x, x)
+	}, func(c *constants, sum, power reg.VecVirtual) {
+		build.VFNMADD213PD(c.add(-1), power, sum)
+		build.VDIVPD(sum, y, sum)
+	})
+}
+
+func exp() {
+	overExp("exp", "dst, x *float64, n int", func() {}, func(reg.Register, reg.VecVirtual) {}, func(_ *constants, sum, power reg.VecVirtual) {
+		build.VMULPD(power, sum, sum)
+	})
+}
+
+// overExp emits a loop in which before may change each x, and after turns sum, where exp(x) = sum·power, into the result.
+func overExp(name, parameters string, begin func(), before func(k reg.Register, x reg.VecVirtual), after func(c *constants, sum, power reg.VecVirtual)) {
+	c := constants{table: build.GLOBL(name+"Constants", build.RODATA|build.NOPTR)}
+	build.TEXT(name+"AVX2", build.NOSPLIT, "func("+parameters+")")
 	build.Pragma("noescape")
-	build.Doc("logisticAVX2 is logisticGo for at least 4 numbers. The last vector may overlap the one before.")
-	dst, margins, labels, last, k := load("dst"), load("margins"), load("labels"), load("n"), build.GP64()
+	build.Doc(name + "AVX2 is " + name + "Go for at least 4 numbers. The last vector may overlap the one before.")
+	dst, x, last, k := load("dst"), load("x"), load("n"), build.GP64()
+	begin()
 	// Adding this rounds to an integer, and leaves that plus the exponent bias in the low bits.
 	rounder := c.held(0x1.8p52 + 1023)
-	most, least, minusOne := c.held(700), c.held(-700), c.held(-1)
+	most, least := c.held(700), c.held(-700)
 	build.SUBQ(operand.U8(lanes), last)
 	build.XORQ(k, k)
 	build.Label("loop")
 	build.CMPQ(k, last)
 	build.CMOVQGT(last, k)
 
-	y, r, power, whole := build.YMM(), build.YMM(), build.YMM(), build.YMM()
-	build.VMOVUPD(at(labels, k), y)
-	build.VMULPD(at(margins, k), y, r)
+	r, power, whole := build.YMM(), build.YMM(), build.YMM()
+	build.VMOVUPD(at(x, k), r)
+	before(k, r)
 	build.VMINPD(r, most, r) // in this order of operands, NaN passes through
 	build.VMAXPD(r, least, r)
 	build.VMOVAPD(rounder, power)
@@ -71,9 +92,8 @@ func logistic() {
 	}
 	sum := chains[0]
 	build.VFMADD231PD(r, chains[1], sum)
-	build.VFNMADD213PD(minusOne, power, sum)
-	build.VDIVPD(sum, y, y)
-	build.VMOVUPD(y, at(dst, k))
+	after(&c, sum, power)
+	build.VMOVUPD(sum, at(dst, k))
 
 	build.CMPQ(k, last)
 	build.LEAQ(operand.Mem{Base: k, Disp: lanes}, k)

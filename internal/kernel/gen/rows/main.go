@@ -27,8 +27,10 @@ func main() {
 	sparseDots()
 	sparseAccumulate()
 	logistic()
+	exp()
 	combine()
 	distance()
+	shares()
 	build.Generate()
 }
 
