@@ -20,7 +20,7 @@ func (p *Problem) Compact(ctx context.Context) (*Problem, error) {
 		p.rows*p.rows > p.Data.entries()+statePasses*p.nodes*p.Features() {
 		return p, nil
 	}
-	compact := &Problem{Data: p.Data.inSpan(ctx), SquaredNorms: p.SquaredNorms, Loss: p.Loss, Lambda: p.Lambda, Constants: p.Constants, nodes: p.nodes, rows: p.rows}
+	compact := &Problem{Data: p.whole.inSpan(ctx), SquaredNorms: p.SquaredNorms, Loss: p.Loss, Lambda: p.Lambda, Constants: p.Constants, nodes: p.nodes, rows: p.rows}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -57,7 +57,6 @@ func (d *Data) trimmed() *Data {
 func (d *Data) inSpan(ctx context.Context) *Data {
 	const stripRows = 64
 	n, kernel := d.Rows(), d.kernel()
-	mirrorLower(kernel)
 	left := make([]float64, n) // the share of each row's squared norm that is outside the basis so far
 	for j := range left {
 		if kernel.Row(j)[j] > 0 {
@@ -91,8 +90,7 @@ func (d *Data) inSpan(ctx context.Context) *Data {
 		})
 		left[pivot], pivotRow = 0, pivotRow[:len(pivotRow)+1]
 	}
-	out := &Data{Features: len(pivotRow), Labels: d.Labels, Values: kernel.Data[:n*len(pivotRow)], Notes: d.Notes}
-	clear(out.Values)
+	out := &Data{Features: len(pivotRow), Labels: d.Labels, Values: memory.Make[float64](n * len(pivotRow)), Notes: d.Notes}
 	parallel.Ranges(n, stripRows, func(lo, hi int) {
 		for at, value := range strips[lo/stripRows] {
 			out.Values[(lo+at%(hi-lo))*out.Features+at/(hi-lo)] = value

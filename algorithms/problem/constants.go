@@ -79,15 +79,16 @@ func lossCurvature(ctx context.Context, d *Data, loss Loss, weight float64) Curv
 		return Curvature{}
 	}
 	const denseSolver = 64
-	side, route := d.side(), d.route()
-	wantLeast := loss == Ridge && route == amongFeatures
+	side, wantLeast := d.side(), loss == Ridge && d.route() == amongFeatures
 	var found Curvature
-	if route == byProducts {
-		found.L = d.greatestByProducts(ctx)
-	} else if gram := d.smallerGram(); side <= denseSolver || wantLeast {
-		found = extremes(ctx, gram)
-	} else {
+	switch {
+	case side <= denseSolver || wantLeast:
+		found = extremes(ctx, d.smallerGram())
+	case d.worthMoments():
+		gram := d.smallerGram()
 		found.L = greatest(ctx, side, d, func(dst, v []float64) { rows.Dots(dst, gram.Data, v) })
+	default:
+		found.L = d.greatestByProducts(ctx)
 	}
 	if !wantLeast || found.Mu < 1e-14*float64(side)*found.L { // rounding alone gives that much
 		found.Mu = 0

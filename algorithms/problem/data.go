@@ -116,6 +116,14 @@ func (d *Data) entries() int {
 	return len(d.Values)
 }
 
+// work returns the cost of a product with the rows and one with their transpose, in dense multiplications.
+func (d *Data) work() int {
+	if d.Sparse() { // there are no vector instructions for these
+		return 8 * d.entries()
+	}
+	return 2 * d.entries()
+}
+
 // side returns the order of the smaller of XᵀX and XXᵀ.
 func (d *Data) side() int { return min(d.Rows(), d.Features) }
 

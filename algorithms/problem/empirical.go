@@ -188,13 +188,9 @@ func (f *empirical) hessianProduct(dst, v []float64) {
 
 func (f *empirical) frozen(theta []float64) func() smooth {
 	f.expand(theta)
-	// A product with the rows reads each entry twice, and sparse ones without vector instructions.
-	d, worth := f.data.Features, 2*f.data.entries()
-	if f.data.Sparse() {
-		worth *= 4
-	}
+	d := f.data.Features
 	var hessian dense.Matrix
-	if f.data.route() == amongFeatures && d*d <= worth {
+	if f.data.route() == amongFeatures && d*d <= f.data.work() {
 		hessian = dense.New(d, d)
 		f.fillHessian(hessian, 0)
 		mirrorLower(hessian)

@@ -69,6 +69,22 @@ func (f *empirical) factor(shift float64) (exact bool) {
 	return false
 }
 
+func (f *empirical) factorCost() float64 {
+	const blocked = 4 // times as many products in a given time as with a vector
+	side, entries := float64(f.data.side()), float64(f.data.entries())
+	pass, perRow := float64(f.data.work()), entries/float64(f.data.Rows())
+	factor, step := side*side*(side/6/blocked+8), pass+side*side
+	switch {
+	case f.roots != nil:
+		step += pass
+	case f.data.Sparse():
+		factor += pass * perRow / 4
+	default:
+		factor += pass * perRow / 4 / blocked
+	}
+	return factor / step
+}
+
 func (f *empirical) precondition(x []float64) {
 	x, rest := f.reached(x)
 	floats.Scale(1/f.shifted, rest)

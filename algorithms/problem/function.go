@@ -108,6 +108,8 @@ func (a *average) expand(theta []float64) { copy(a.at, theta) }
 
 func (*average) factor(float64) bool { return false }
 
+func (*average) factorCost() float64 { return 0 }
+
 func (*average) precondition([]float64) {}
 
 func (a *average) frozen(theta []float64) func() smooth {

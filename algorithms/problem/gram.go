@@ -94,29 +94,46 @@ func (p gramPart) addTransposed(x, weights []float64) {
 	dense.AddGram(p.sum, 1, tile)
 }
 
-// kernel returns the lower triangle of XXᵀ.
+// kernel returns XXᵀ, which the caller must not modify.
 func (d *Data) kernel() dense.Matrix {
+	if d.moments.kernel.Data != nil {
+		return d.moments.kernel
+	}
 	k := dense.New(d.Rows(), d.Rows())
+	defer mirrorLower(k)
 	if !d.Sparse() {
 		dense.AddGram(k, 1, dense.Of(d.Rows(), d.Features, d.Values))
 		return k
 	}
-	parallel.Ranges(d.Rows(), 128, func(lo, hi int) {
-		spread := make([]float64, d.Features)
-		for j := lo; j < hi; j++ {
-			columns, values := d.Row(j)
-			rows.SparseAdd(spread, 1, columns, values)
-			d.Dots(k.Row(j)[:j+1], 0, spread)
-			rows.SparseAdd(spread, -1, columns, values)
+	// Each row joins the lists of its columns, and meets the earlier rows there.
+	type list struct{ start, end int }
+	lists, members, values := make([]list, d.Features), make([]int32, d.entries()), make([]float64, d.entries())
+	for _, column := range d.Columns[d.Offsets[0]:d.Offsets[d.Rows()]] {
+		lists[column].end++
+	}
+	taken := 0
+	for column, counted := range lists {
+		lists[column], taken = list{taken, taken}, taken+counted.end
+	}
+	for j := range d.Rows() {
+		columns, row := d.Row(j)
+		for at, column := range columns {
+			l := &lists[column]
+			members[l.end], values[l.end] = int32(j), row[at]
+			l.end++
+			rows.SparseAdd(k.Row(j), row[at], members[l.start:l.end], values[l.start:])
 		}
-	})
+	}
 	return k
 }
 
 func mirrorLower(m dense.Matrix) {
-	for i := range m.Rows {
-		for j, value := range m.Row(i)[:i] {
-			m.Row(j)[i] = value
+	const strip = 8 // columns, which fill a cache line
+	for left := 0; left < m.Rows; left += strip {
+		for i := left + 1; i < m.Rows; i++ {
+			for j, value := range m.Row(i)[left:min(i, left+strip)] {
+				m.Data[(left+j)*m.Stride+i] = value
+			}
 		}
 	}
 }

@@ -11,8 +11,9 @@ import (
 // moments are XᵀX and Xᵀy. They give the constants, the Hessian wherever all rows
 // have one curvature, and the gradient of Ridge, all without a pass over the rows.
 type moments struct {
-	gram dense.Matrix
-	pull []float64 // only for Ridge
+	gram   dense.Matrix
+	pull   []float64    // only for Ridge
+	kernel dense.Matrix // XXᵀ, in place of both if there are fewer rows than features
 }
 
 // cutBlocks makes the views of the rows, with their moments where those are the smaller.
@@ -24,6 +25,9 @@ func (p *Problem) cutBlocks(ctx context.Context) {
 		}
 	})
 	if ctx.Err() != nil {
+		return
+	} else if p.nodes == 1 {
+		p.whole = p.blocks[0]
 		return
 	} else if slices.ContainsFunc(p.blocks, func(d *Data) bool { return d.moments.gram.Data == nil }) {
 		p.whole.takeMoments(p.Loss)
@@ -38,8 +42,15 @@ func (p *Problem) cutBlocks(ctx context.Context) {
 	}
 }
 
+func (d *Data) worthMoments() bool {
+	return d.route() != byProducts && d.side()*d.side() <= d.entries()
+}
+
 func (d *Data) takeMoments(loss Loss) {
-	if d.route() != amongFeatures || d.Features*d.Features > d.entries() {
+	if !d.worthMoments() {
+		return
+	} else if d.route() == amongRows {
+		d.moments.kernel = d.smallerGram()
 		return
 	}
 	if d.moments.gram = d.smallerGram(); loss == Ridge {
@@ -50,15 +61,13 @@ func (d *Data) takeMoments(loss Loss) {
 
 // smallerGram returns the smaller of XᵀX and XXᵀ, which the caller must not modify.
 func (d *Data) smallerGram() (product dense.Matrix) {
-	switch {
-	case d.moments.gram.Data != nil:
+	if d.Rows() < d.Features {
+		return d.kernel()
+	} else if d.moments.gram.Data != nil {
 		return d.moments.gram
-	case d.Rows() < d.Features:
-		product = d.kernel()
-	default:
-		product = dense.New(d.Features, d.Features)
-		new(gram).sum(product, d, 1, ones(d.Rows()))
 	}
+	product = dense.New(d.Features, d.Features)
+	new(gram).sum(product, d, 1, ones(d.Rows()))
 	mirrorLower(product)
 	return product
 }

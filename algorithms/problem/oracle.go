@@ -19,6 +19,8 @@ type smooth interface {
 	// factor prepares precondition, which replaces x by (H + shift·I)⁻¹x or, if not exact, by a rough version.
 	factor(shift float64) (exact bool)
 	precondition(x []float64)
+	// factorCost returns roughly how many Newton steps take as long as a factor.
+	factorCost() float64
 	// frozen returns a maker of copies that are expanded at theta, and share what that takes.
 	frozen(theta []float64) func() smooth
 	// stored returns the rows behind the function, or nil.
@@ -177,17 +179,9 @@ func (o *Oracle) newton(ctx context.Context, shift float64, v []float64, accurac
 		case step >= 2: // a fresh Hessian might have spared it
 			o.wasted += 0.1
 		}
-		best, renew = min(best, size), size > noFall*best || o.wasted > o.hessianCost()
+		best, renew = min(best, size), size > noFall*best || o.wasted > o.f.factorCost()
 	}
 	return false
-}
-
-// hessianCost returns roughly how many steps take as long as a fresh factor.
-func (o *Oracle) hessianCost() float64 {
-	if f := o.f.stored(); f != nil {
-		return float64(f.data.side()) / 16
-	}
-	return 0
 }
 
 // descend moves against the step, halving it until the function has fallen

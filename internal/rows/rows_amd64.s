@@ -225,7 +225,7 @@ loop:
 	RET
 
 // func sparseDotsAVX2(scalars *float64, rows int, offsets *int, columns *int32, values *float64, entries int, v *float64, width int) bool
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·sparseDotsAVX2(SB), NOSPLIT, $0-65
 	MOVQ scalars+0(FP), AX
 	MOVQ rows+8(FP), CX
@@ -254,6 +254,8 @@ row:
 	JGT    entries4done
 
 entries4:
+	PREFETCHT0  4096(SI)(R10*8)
+	PREFETCHT0  2048(BX)(R10*4)
 	MOVLQSX     (BX)(R10*4), R13
 	CMPQ        R13, R9
 	JCC         done

@@ -10,7 +10,7 @@ import (
 
 // sparseRows emits a function that visits each entry of some sparse rows. A row has one
 // number in scalars, and an entry one in v. It returns false at an index out of range.
-func sparseRows(name string, begin, end func(scalar operand.Mem), visit func(k int, value, entry operand.Mem)) {
+func sparseRows(name string, prefetching bool, begin, end func(scalar operand.Mem), visit func(k int, value, entry operand.Mem)) {
 	build.TEXT(name+"AVX2", build.NOSPLIT, "func(scalars *float64, rows int, offsets *int, columns *int32, values *float64, entries int, v *float64, width int) bool")
 	build.Pragma("noescape")
 	build.Doc(name + "AVX2 is " + name + "Go for one row or more. It returns false at an index out of range.")
@@ -33,7 +33,11 @@ func sparseRows(name string, begin, end func(scalar operand.Mem), visit func(k i
 		label := fmt.Sprint("entries", size)
 		build.CMPQ(next, last)
 		build.JGT(operand.LabelRef(label + "done"))
-		build.Label(label)
+		if build.Label(label); size == lanes && prefetching {
+			const ahead = 512 // entries
+			build.PREFETCHT0(at(values, next).Offset(8 * ahead))
+			build.PREFETCHT0(operand.Mem{Base: columns, Index: next, Scale: 4, Disp: 4 * ahead})
+		}
 		for k := range size {
 			column := build.GP64()
 			build.MOVLQSX(operand.Mem{Base: columns, Index: next, Scale: 4, Disp: 4 * k}, column)
@@ -64,7 +68,7 @@ func scalar(from operand.Mem) reg.VecVirtual {
 
 func sparseDots() {
 	var sums [lanes]reg.VecVirtual
-	sparseRows("sparseDots", func(operand.Mem) {
+	sparseRows("sparseDots", true, func(operand.Mem) {
 		for k := range sums {
 			sums[k] = build.XMM()
 			build.VXORPD(sums[k], sums[k], sums[k])
@@ -81,7 +85,7 @@ func sparseDots() {
 
 func sparseAccumulate() {
 	var scale reg.VecVirtual
-	sparseRows("sparseAccumulate", func(from operand.Mem) { scale = scalar(from) }, func(operand.Mem) {}, func(_ int, value, entry operand.Mem) {
+	sparseRows("sparseAccumulate", false, func(from operand.Mem) { scale = scalar(from) }, func(operand.Mem) {}, func(_ int, value, entry operand.Mem) {
 		sum := scalar(value)
 		build.VFMADD213SD(entry, scale, sum)
 		build.VMOVSD(sum, entry)
