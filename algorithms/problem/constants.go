@@ -11,7 +11,6 @@ import (
 	"github.com/gossipcalc/gossipcalc/internal/lanczos"
 	"github.com/gossipcalc/gossipcalc/internal/rows"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack/gonum"
 )
 
 // Curvature brackets the eigenvalues of a function's Hessians everywhere: the
@@ -115,13 +114,15 @@ func extremes(ctx context.Context, symmetric dense.Matrix) Curvature {
 	if !(size > 1e-300) {
 		return Curvature{}
 	}
-	scaled := dense.New(symmetric.Rows, symmetric.Cols)
-	floats.ScaleTo(scaled.Data, 1/size, symmetric.Data) // the reduction expects a norm of about 1
-	values, off, err := householder.Tridiagonalize(ctx, scaled)
-	if err != nil {
+	scaled := householder.New(symmetric.Rows, symmetric.Rows-1)
+	for i := range symmetric.Rows {
+		for j, value := range symmetric.Row(i)[:i+1] {
+			scaled.Set(i, j, value/size)
+		}
+	}
+	values, err := scaled.Eigenvalues(ctx)
+	if err != nil { // the caller finds the context ended
 		return Curvature{}
-	} else if !(gonum.Implementation{}).Dsterf(len(values), values, off) {
-		panic("problem: the eigenvalues of a finite symmetric matrix did not converge")
 	}
 	return Curvature{size * values[0], size * values[len(values)-1]}
 }
