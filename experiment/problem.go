@@ -22,8 +22,9 @@ type ProblemOptions struct {
 	// Problem is "average", "ridge", "logistic" or "auc". With data alone, it is logistic if there are two labels.
 	Problem string
 	// Data is a file or a recipe, as for problem.Source. With a problem alone, it is "dense".
-	Data  string
-	Label string // see problem.ReadOptions
+	Data       string
+	Label      string         // see problem.ReadOptions
+	DataHeader problem.Header // whether the first row of a CSV file of Data, or of Start, names its columns
 	// DataValues takes the place of Data.
 	DataValues *problem.Data
 	// Objective, with one function for each node, takes the place of all these options.
@@ -119,7 +120,7 @@ func (c *Case) openProblem(ctx context.Context) (*problem.Problem, error) {
 	case o.DataValues != nil:
 		return problem.New(ctx, o.DataValues, o.problemOptions(nodes))
 	}
-	return o.problems.open(ctx, problem.Source{Name: c.dataName(), Label: o.Label, Eps: o.Eps}, o.problemOptions(nodes))
+	return o.problems.open(ctx, problem.Source{Name: c.dataName(), Label: o.Label, Header: o.DataHeader, Eps: o.Eps}, o.problemOptions(nodes))
 }
 
 // isPath reports whether each node is joined to the next and to no later one.
