@@ -90,7 +90,7 @@ func startValues(nodes int, options Options) (values mat.Matrix, notes []string,
 }
 
 func readStart(nodes int, options Options) (values mat.Matrix, notes []string, err error) {
-	t, err := table.ReadWith(options.Start, table.Options{MaxMemory: options.MaxMemory, Rows: nodes})
+	t, err := table.Read(options.Start, table.Options{MaxMemory: options.MaxMemory, Rows: nodes})
 	if errors.Is(err, fs.ErrNotExist) && filepath.Ext(options.Start) == "" {
 		return nil, nil, fmt.Errorf("--start must be random, spike, ramp, or a .npy or .csv file, not %q", options.Start)
 	}

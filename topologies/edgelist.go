@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gossipcalc/gossipcalc/internal/csr"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 )
 
 // Limits of a Graph, which indexes with 32 bits.
@@ -100,9 +101,14 @@ func (l *EdgeList) validate() error {
 	case l.Weights != nil && len(l.Weights) != edges:
 		return fmt.Errorf("%d edges have %d weights", edges, len(l.Weights))
 	}
-	for _, end := range l.Ends {
-		if uint32(end) >= uint32(l.Nodes) {
-			return fmt.Errorf("an edge ends at node %d, outside 0 to %d", end, l.Nodes-1)
+	for _, end := range parallel.Map(len(l.Ends), 1<<16, func(lo, hi int) (greatest uint32) {
+		for _, end := range l.Ends[lo:hi] {
+			greatest = max(greatest, uint32(end))
+		}
+		return greatest
+	}) {
+		if end >= uint32(l.Nodes) {
+			return fmt.Errorf("an edge ends at node %d, outside 0 to %d", int32(end), l.Nodes-1)
 		}
 	}
 	for k, weight := range l.Weights {

@@ -104,11 +104,13 @@ func SortRow[T int32 | uint64](row []T) {
 		slices.Sort(row)
 		return
 	}
-	for i := 1; i < len(row); i++ {
-		moving := row[i]
+	// An insertion sort that carries two values at a time.
+	for i := len(row) % 2; i+1 < len(row); i += 2 {
+		low, high := min(row[i], row[i+1]), max(row[i], row[i+1])
 		for j, value := range row[:i] {
-			row[j], moving = min(value, moving), max(value, moving)
+			row[j], value = min(value, low), max(value, low)
+			low, high = min(value, high), max(value, high)
 		}
-		row[i] = moving
+		row[i], row[i+1] = low, high
 	}
 }

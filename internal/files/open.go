@@ -125,21 +125,22 @@ func (f *File) Text() ([]byte, error) {
 	return text, nil
 }
 
+// unixLineEnds works in place, a line at a time.
 func unixLineEnds(text []byte) []byte {
 	kept := bytes.IndexByte(text, '\r')
 	if kept < 0 {
 		return text
 	}
-	for at := kept; at < len(text); at++ {
-		c := text[at]
-		if c == '\r' {
-			if at+1 < len(text) && text[at+1] == '\n' {
-				continue
-			}
-			c = '\n'
+	for at := kept; at < len(text); { // text[at] is a "\r"
+		if at++; at == len(text) || text[at] != '\n' {
+			text[kept] = '\n'
+			kept++
 		}
-		text[kept] = c
-		kept++
+		length := bytes.IndexByte(text[at:], '\r')
+		if length < 0 {
+			length = len(text) - at
+		}
+		kept, at = kept+copy(text[kept:], text[at:at+length]), at+length
 	}
 	return text[:kept]
 }

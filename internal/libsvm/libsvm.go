@@ -28,16 +28,6 @@ type Data struct {
 	Notes          []string // what was done to the input, in plain words
 }
 
-// Read reads a file on all cores. Indices count from 1, unless some index is 0.
-func Read(path string, maxMemory int64) (*Data, error) {
-	file, err := files.Open(path, maxMemory)
-	if err != nil {
-		return nil, err
-	}
-	data, err := Decode(file)
-	return data, file.Wrap(err)
-}
-
 // Is reports whether text looks like this format: one of its first rows is a label and then index:value.
 func Is(text []byte) bool {
 	for at, rows := 0, 0; at < len(text) && rows < 1000; at = scan.LineEnd(text, at) + 1 {
@@ -63,7 +53,7 @@ type part struct {
 	queries         bool
 }
 
-// Decode is Read for an open file. Its errors do not name the file.
+// Decode parses a file on all cores. Indices count from 1, unless some index is 0. Its errors do not name the file.
 func Decode(file *files.File) (*Data, error) {
 	text, err := file.Text()
 	if err != nil {

@@ -108,7 +108,11 @@ func TestPublicDataSets(t *testing.T) {
 		t.Fatalf("no expected figures: %v", err)
 	}
 	for name, want := range expected.Datasets {
-		got, err := Read(filepath.Join(folder, name), 0)
+		file, err := files.Open(filepath.Join(folder, name), 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := Decode(file)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -51,12 +51,7 @@ type Options struct {
 }
 
 // Read reads a .npy array (a vector is one column) or a CSV table.
-func Read(path string, maxMemory int64) (*Table, error) {
-	return ReadWith(path, Options{MaxMemory: maxMemory})
-}
-
-// ReadWith is Read with options.
-func ReadWith(path string, options Options) (*Table, error) {
+func Read(path string, options Options) (*Table, error) {
 	file, err := files.Open(path, options.MaxMemory)
 	if err != nil {
 		return nil, err
@@ -65,7 +60,7 @@ func ReadWith(path string, options Options) (*Table, error) {
 	return t, file.Wrap(err)
 }
 
-// Decode is ReadWith for an open file. Its errors do not name the file.
+// Decode is Read for an open file. Its errors do not name the file.
 func Decode(file *files.File, options Options) (*Table, error) {
 	if npy.Is(file.Data) || file.Extension() == ".npy" {
 		return decodeArray(file.Data, options.MaxMemory)

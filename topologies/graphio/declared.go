@@ -16,11 +16,13 @@ type declarations struct {
 	roster
 	order    []int32 // the nodes as they were declared
 	declared []bool
+	waiting  [][]byte // the names of the last ends, whose nodes are not yet known
+	hashes   []uint32
 }
 
 // declare reports whether the id is new.
 func (n *declarations) declare(id []byte) bool {
-	node := n.use(id)
+	node := n.listed(n.node(id))
 	if n.declared[node] {
 		return false
 	}
@@ -28,16 +30,33 @@ func (n *declarations) declare(id []byte) bool {
 	return true
 }
 
-func (n *declarations) use(id []byte) int32 {
-	node := n.node(id)
+// listed makes room for a node that may be new.
+func (n *declarations) listed(node int32) int32 {
 	if int(node) == len(n.declared) {
 		n.declared = append(n.declared, false)
 	}
 	return node
 }
 
+// addDeclared appends an edge. Its ends are looked up a batch at a time, so that their cache misses overlap.
+func (d *draft) addDeclared(n *declarations, source, target []byte, weight float64) {
+	d.add(0, 0, weight)
+	if n.waiting, n.hashes = append(n.waiting, source, target), append(n.hashes, hashName(source), hashName(target)); len(n.waiting) == 256 {
+		n.fillIn(d.Ends)
+	}
+}
+
+func (n *declarations) fillIn(ends []int32) {
+	n.warm(n.hashes)
+	for k, name := range n.waiting {
+		ends[len(ends)-len(n.waiting)+k] = n.listed(n.hashedNode(name, n.hashes[k]))
+	}
+	n.waiting, n.hashes = n.waiting[:0], n.hashes[:0]
+}
+
 // takeDeclared gives the draft its nodes, and returns what nameNodes does.
 func (d *draft) takeDeclared(n *declarations) (renumbered []int32, err error) {
+	n.fillIn(d.Ends)
 	if node := slices.Index(n.declared, false); node >= 0 {
 		return nil, fmt.Errorf("an edge ends at %s, but no node has that id", scan.Quote(n.names[node]))
 	}

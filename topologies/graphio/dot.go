@@ -47,17 +47,18 @@ type dotParser struct {
 }
 
 func readDOT(d *draft, file *files.File) error {
-	if err := d.reserveMarkup(file.Data); err != nil {
-		return err
-	}
 	p := &dotParser{draft: d, dotLexer: dotLexer{text: file.Data}, groups: map[string][]int32{}, budget: maxGroupEdges + 2*len(file.Data)}
 	p.next()
 	directed, ok := p.heading()
 	if !ok {
 		p.unexpected("graph or digraph")
 	}
+	link := "--"
 	if d.direction = edges; directed {
-		d.direction = arcs
+		d.direction, link = arcs, "->"
+	}
+	if err := d.reserveMarkup(file.Data, link); err != nil {
+		return err
 	}
 	if p.block(0, nil); p.kind == ';' {
 		p.next()

@@ -1,11 +1,13 @@
 package graphio
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/internal/scan"
 	"github.com/gossipcalc/gossipcalc/topologies"
 )
@@ -56,8 +58,21 @@ func (d *draft) reserve(nodes, edges float64) error {
 }
 
 // reserveMarkup allows for the names and edges that a file of statements brings.
-func (d *draft) reserveMarkup(text []byte) error {
-	return memory.Check(d.options.MaxMemory, "parsing it", 8*float64(len(text)))
+// It makes room for as many edges as the mark occurs, since growing the lists would leave five times their size in garbage.
+func (d *draft) reserveMarkup(text []byte, mark string) error {
+	if err := memory.Check(d.options.MaxMemory, "parsing it", 8*float64(len(text))); err != nil {
+		return err
+	}
+	edges := 0
+	for _, count := range parallel.Map(len(text), 1<<20, func(lo, hi int) int {
+		return bytes.Count(text[lo:min(hi+len(mark)-1, len(text))], []byte(mark))
+	}) {
+		edges += count
+	}
+	if d.Ends = memory.Make[int32](2 * edges)[:0]; d.options.Weighted {
+		d.Weights = memory.Make[float64](edges)[:0]
+	}
+	return nil
 }
 
 // add appends an edge, and its weight if weights are wanted.

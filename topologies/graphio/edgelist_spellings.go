@@ -17,10 +17,8 @@ func (d *draft) mergeSpellings(s *edgeSheet, names []string, firstSeen []int) ([
 	if !slices.ContainsFunc(names, func(name string) bool { return !isInteger(name) }) {
 		return names, nil
 	}
-	var values roster
-	var kept []string
 	var others []int32
-	merged := make([]int32, len(names))
+	values, spellings := make([]string, len(names)), slices.Clone(names)
 	for node, name := range names {
 		value, ok := plainInteger(name)
 		if !ok {
@@ -33,11 +31,9 @@ func (d *draft) mergeSpellings(s *edgeSheet, names []string, firstSeen []int) ([
 				continue
 			}
 			value = strconv.FormatInt(number, 10)
-			name = value
+			spellings[node] = value
 		}
-		if merged[node] = values.node([]byte(value)); int(merged[node]) == len(kept) {
-			kept = append(kept, name)
-		}
+		values[node] = value
 	}
 	if len(others) > 0 {
 		if err := d.refuseStrays(s, names, others, firstSeen); err != nil {
@@ -45,8 +41,20 @@ func (d *draft) mergeSpellings(s *edgeSheet, names []string, firstSeen []int) ([
 		}
 		return d.mergeLookalikes(names), nil
 	}
+	return d.mergeNodes(spellings, func(node int) string { return values[node] }), nil
+}
+
+// mergeNodes makes one node of those with the same key, and returns the first name of each.
+func (d *draft) mergeNodes(names []string, key func(node int) string) (kept []string) {
+	var keys roster
+	merged := make([]int32, len(names))
+	for node, name := range names {
+		if merged[node] = keys.node([]byte(key(node))); int(merged[node]) == len(kept) {
+			kept = append(kept, name)
+		}
+	}
 	d.renumber(merged)
-	return kept, nil
+	return kept
 }
 
 // mergeLookalikes makes one node of names that print alike: an accent may be a
@@ -54,15 +62,7 @@ func (d *draft) mergeSpellings(s *edgeSheet, names []string, firstSeen []int) ([
 // differ in case stay apart, with a note.
 func (d *draft) mergeLookalikes(names []string) []string {
 	if slices.ContainsFunc(names, func(name string) bool { return printed(name) != name }) {
-		var forms roster
-		var kept []string
-		merged := make([]int32, len(names))
-		for node, name := range names {
-			if merged[node] = forms.node([]byte(printed(name))); int(merged[node]) == len(kept) {
-				kept = append(kept, name)
-			}
-		}
-		d.renumber(merged)
+		kept := d.mergeNodes(names, func(node int) string { return printed(names[node]) })
 		d.noteCount("merged %s with another that prints alike", len(names)-len(kept), "name")
 		names = kept
 	}

@@ -27,7 +27,7 @@ type gmlParser struct {
 }
 
 func readGML(d *draft, file *files.File) error {
-	if err := d.reserveMarkup(file.Data); err != nil {
+	if err := d.reserveMarkup(file.Data, "source"); err != nil {
 		return err
 	}
 	p := &gmlParser{draft: d, text: file.Data}
@@ -185,25 +185,26 @@ func (p *gmlParser) edge() error {
 	if err != nil {
 		return p.errorf("%w", err)
 	}
-	p.add(p.nodes.use(values[0]), p.nodes.use(values[1]), weight)
+	p.addDeclared(&p.nodes, values[0], values[1], weight)
 	return nil
 }
 
 // useLabels names the nodes by their labels, if those tell them apart.
 func (p *gmlParser) useLabels(renumbered []int32) {
-	names, distinct := make([]string, len(p.labels)), map[string]bool{}
+	names := make([]string, len(p.labels))
+	var distinct roster
 	for position, label := range p.labels {
 		if label != "" {
-			distinct[label] = true
+			distinct.node([]byte(label))
 		}
 		if renumbered != nil {
 			position = int(renumbered[position])
 		}
 		names[position] = label
 	}
-	if len(distinct) == len(names) {
+	if len(distinct.names) == len(names) {
 		p.useNames(names)
-	} else if len(distinct) > 0 {
+	} else if len(distinct.names) > 0 {
 		p.note("named the nodes by their ids, since some labels are repeated or missing")
 	}
 }

@@ -35,10 +35,11 @@ type graphMLParser struct {
 }
 
 func readGraphML(d *draft, file *files.File) error {
-	if err := d.reserveMarkup(file.Data); err != nil {
+	if err := d.reserveMarkup(file.Data, "source"); err != nil {
 		return err
 	}
 	p := &graphMLParser{draft: d, xmlReader: xmlReader{text: file.Data}, weightKeys: map[string]bool{}}
+	p.twoWay = make([]bool, 0, cap(d.Ends)/2)
 	graphs := 0
 	_, err := p.children(func(root *xmlElement) error {
 		if !root.is("graphml") {
@@ -63,6 +64,9 @@ func readGraphML(d *draft, file *files.File) error {
 	} else if graphs == 0 {
 		return errors.New("this is not GraphML: it has no <graph> element")
 	}
+	if _, err := d.takeDeclared(&p.nodes); err != nil {
+		return err
+	}
 	if d.direction = edges; slices.Contains(p.twoWay, false) {
 		d.direction = arcs
 		for edge, twoWay := range p.twoWay {
@@ -71,8 +75,7 @@ func readGraphML(d *draft, file *files.File) error {
 			}
 		}
 	}
-	_, err = d.takeDeclared(&p.nodes)
-	return err
+	return nil
 }
 
 func (p *graphMLParser) key(element *xmlElement) error {
@@ -150,7 +153,7 @@ func (p *graphMLParser) edge(element *xmlElement, directed bool) error {
 	}
 	own := element.attribute("directed")
 	p.twoWay = append(p.twoWay, string(own) == "false" || string(own) == "0" || len(own) == 0 && !directed)
-	p.add(p.nodes.use(source), p.nodes.use(target), weight)
+	p.addDeclared(&p.nodes, source, target, weight)
 	return nil
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,16 +41,44 @@ func TestManyBlocks(t *testing.T) {
 
 func TestWeightsFollowNamesAcrossBlocks(t *testing.T) {
 	var text strings.Builder
-	for k := range 9000 {
+	for k := range 40000 {
 		fmt.Fprintf(&text, "n%d n%d %[2]d\n%s", k, k+1, strings.Repeat("\n", k%3))
 	}
 	result, err := sample{name: "g.edges", text: text.String(), options: weighted}.read()
-	if err != nil || result.Graph.Edges() != 9000 {
-		t.Fatalf("got %+v, %v; want a path of 9000 edges", result, err)
+	if err != nil || result.Graph.Edges() != 40000 {
+		t.Fatalf("got %+v, %v; want a path of 40000 edges", result, err)
 	}
 	for edge := range result.Graph.All() {
 		if name := result.Graph.Name(edge.To); edge.To != edge.From+1 || edge.Weight != float64(edge.To) || name != fmt.Sprint("n", edge.To) {
 			t.Fatalf("got %+v, which ends at %s", edge, name)
+		}
+	}
+}
+
+func TestQuotedCellsSpanBlocks(t *testing.T) {
+	for _, comment := range []string{"one line", "1,2\n3,4\n5,6\n7,8"} {
+		text := []byte("source,target,comment\n")
+		for k := range 5000 {
+			text = fmt.Appendf(text, "\"n%d\",\"n%d\",\"%s\"\n", k, k+1, comment)
+		}
+		if result, err := (sample{name: "g.csv", text: string(text)}).read(); err != nil || result.Graph.Nodes() != 5001 || result.Graph.Edges() != 5000 {
+			t.Errorf("%q: got %+v, %v; want a path of 5000 edges", comment, result, err)
+		}
+	}
+}
+
+func TestLargeGraphsReadBack(t *testing.T) {
+	g, err := topologies.Generate("preferential:24000,m=3", 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"g.edges", "g.graphml", "g.dot"} {
+		path := filepath.Join(t.TempDir(), name)
+		if err := Write(path, g); err != nil {
+			t.Fatal(err)
+		}
+		if result, err := Read(path, Options{}); err != nil || result.Notes != nil || !slices.Equal(slices.Collect(result.Graph.All()), slices.Collect(g.All())) {
+			t.Errorf("%s did not come back as written (error: %v)", name, err)
 		}
 	}
 }

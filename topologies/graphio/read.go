@@ -8,6 +8,7 @@ package graphio
 
 import (
 	"io"
+	"runtime"
 
 	"github.com/gossipcalc/gossipcalc/internal/delimited"
 	"github.com/gossipcalc/gossipcalc/internal/files"
@@ -77,6 +78,11 @@ func decode(file *files.File, options Options) (*Result, error) {
 	d := &draft{options: options, format: c.name}
 	if err := c.read(d, file); err != nil {
 		return nil, err
+	}
+	// The file often outweighs the graph and all later work on it. Collected now, it lends them its memory.
+	if len(file.Data) > 32<<20 {
+		file.Data = nil
+		runtime.GC()
 	}
 	return d.finish()
 }

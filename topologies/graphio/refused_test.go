@@ -89,6 +89,8 @@ var refused = []sample{
 	{"deep.gml", "graph [ " + strings.Repeat("a [ ", 200), plain, "100 deep"},
 
 	{"cut.graphml", `<graphml><graph><node id="a"/>`, plain, "truncated"},
+	{"crossed.graphml", `<graphml><graph></graphml></graph>`, plain, "malformed"},
+	{"bytes.graphml", "<graphml><graph><node id='\xe9'/></graph></graphml>", plain, "UTF-8"},
 	{"gexf.xml", `<?xml version="1.0"?><gexf/>`, plain, `"gexf", not GraphML`},
 	{"hyper.graphml", `<graphml><graph><hyperedge/></graph></graphml>`, plain, "hyperedges"},
 	{"entities.graphml", `<!DOCTYPE g [<!ENTITY a "aaaa">]><graphml><graph><node id="&a;"/></graph></graphml>`, plain, "malformed"},

@@ -3,6 +3,7 @@ package graphio
 import (
 	"hash/maphash"
 	"runtime"
+	"slices"
 	"unsafe"
 
 	"github.com/gossipcalc/gossipcalc/internal/memory"
@@ -98,7 +99,8 @@ func (r *roster) grow() {
 	size := max(64, 2*len(old))
 	words := memory.Make[uint64](size * int(unsafe.Sizeof(slot{})) / 8) // for its huge pages; a slot holds no pointer
 	r.slots = unsafe.Slice((*slot)(unsafe.Pointer(&words[0])), size)
-	mask := uint32(len(r.slots) - 1)
+	r.names = slices.Grow(r.names, size/2-len(r.names))
+	mask := uint32(size - 1)
 	for _, s := range old {
 		if s.next != 0 {
 			at := s.hash
