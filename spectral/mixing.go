@@ -40,7 +40,7 @@ func mixWithoutSquares(ctx context.Context, p *matrix.General, pi []float64, eps
 	if isCirculant(p) { // all starts are alike
 		s.starts, squaring = s.starts[:1], func(t float64) float64 { return 50 * n * n * math.Log2(t) }
 	}
-	if p.Balance() != nil {
+	if p.Balance() != nil && steps.lingers() {
 		form := symmetrize(p)
 		fewModes := func(t float64) float64 { return min(squaring(t), form.modesCost(4*blockStarts)) }
 		if t, ok = s.run(steps.distances, 1, steps.limit(len(s.starts), fewModes)); ok {

@@ -13,6 +13,7 @@ import (
 // A squarer holds Pᵗ − 1πᵀ, whose small entries keep their digits. A reversible
 // chain is held in its symmetric form, which halves the cost of a square.
 type squarer struct {
+	p         *matrix.General
 	first     dense.Matrix
 	scale     []float64 // entry (i, j) of the deviation is the one held, times scale[j]/scale[i]
 	symmetric bool
@@ -21,7 +22,7 @@ type squarer struct {
 }
 
 func newSquarer(p *matrix.General, pi []float64) *squarer {
-	s := &squarer{circulant: isCirculant(p), starts: []int{0}}
+	s := &squarer{p: p, circulant: isCirculant(p), starts: []int{0}}
 	if s.symmetric = p.Balance() != nil && !s.circulant; s.symmetric {
 		form := symmetrize(p)
 		s.first, s.scale, pi = form.full(), form.root, form.root
@@ -44,12 +45,21 @@ func (s *squarer) distance(start int, deviation []float64) float64 {
 	return sum / 2 / s.scale[start]
 }
 
-func (s *squarer) square(power dense.Matrix) dense.Matrix {
+// square returns the deviation after twice the steps of the given one.
+func (s *squarer) square(power dense.Matrix, steps float64) dense.Matrix {
 	n := power.Rows
 	squared := dense.New(n, n)
 	if s.symmetric {
 		dense.AddGram(squared, 1, power)
 		squared.Mirror()
+		return squared
+	}
+	if !s.circulant && 16*steps*entries(s.p) < float64(n*n) { // sparse products are cheaper
+		s.p.Multiply(squared.Data, power.Data)
+		for spare := dense.New(n, n); steps > 1; steps-- {
+			s.p.Multiply(spare.Data, squared.Data)
+			squared, spare = spare, squared
+		}
 		return squared
 	}
 	dense.AddProduct(squared.Slab(0, len(s.starts)), 1, power.Slab(0, len(s.starts)), power)
@@ -77,7 +87,7 @@ func (s *squarer) mixingTime(ctx context.Context, eps float64) (float64, error) 
 		if len(powers) > 62 || ctx.Err() != nil {
 			return math.Inf(1), ctx.Err()
 		}
-		powers = append(powers, s.square(powers[len(powers)-1]))
+		powers = append(powers, s.square(powers[len(powers)-1], math.Ldexp(1, len(powers)-1)))
 	}
 	if len(powers) == 1 {
 		return 1, nil
@@ -115,7 +125,7 @@ func Distances(ctx context.Context, p *matrix.General, pi []float64, eps, limit 
 	}
 	half, between := s.first, dense.New(len(s.starts), p.Nodes())
 	for t, finished := 2.0, done(1, half); !finished; t *= 2 {
-		whole := s.square(half)
+		whole := s.square(half, t/2)
 		if finished = done(t, whole); !finished {
 			if clear(between.Data); s.symmetric { // powers commute, so their product is symmetric too
 				dense.AddLower(between, 1, whole, half)

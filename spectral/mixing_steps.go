@@ -33,12 +33,25 @@ func (s *stepper) cost(starts int, t float64) float64 {
 	if s.chebyshev {
 		t = min(t, 5*math.Sqrt(t))
 	}
-	return 6 * t * float64(starts+12*blockStarts) * float64(s.reversal.Entries()+3*len(s.pi))
+	return 6 * t * float64(starts+12*blockStarts) * float64(len(s.reversal.Stored().Columns)+3*len(s.pi))
 }
 
 // limit returns the most steps at which stepping costs less than a rival.
 func (s *stepper) limit(starts int, rival func(t float64) float64) float64 {
 	return float64(sort.Search(1<<24, func(t int) bool { return s.cost(starts, float64(t+1)) > rival(float64(t+1)) }))
+}
+
+// lingers reports whether some dozens of steps leave anything of a random vector, as they do if the chain mixes slowly.
+func (s *stepper) lingers() bool {
+	x, y := randomVector(len(s.pi), 0), make([]float64, len(s.pi))
+	floats.AddConst(-floats.Dot(x, s.pi), x)
+	for range 48 {
+		if s.reversal.Relax(y, x, x, matrix.Coefficients{Keep: 1, Step: 1}).Squares < 1e-10 {
+			return false
+		}
+		x, y = y, x
+	}
+	return true
 }
 
 // distances is a distanceFunc.

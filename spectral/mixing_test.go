@@ -34,10 +34,10 @@ func TestEveryRouteGivesTheTimeOfSquaring(t *testing.T) {
 		{"path:150", metropolisChain, true},
 		{"ring:141", matrix.NewWalk, true},
 		{"ring:151,k=2", matrix.NewLazyWalk, true},
-		{"grid:40x5", matrix.NewLazyWalk, true},
+		{"grid:80x3", matrix.NewLazyWalk, true},
 		{"barbell:60", metropolisChain, true},
 		{"lollipop:70", matrix.NewLazyWalk, true},
-		{"tree:255", metropolisChain, true},
+		{"tree:511", metropolisChain, true},
 		{"preferential:200,m=2", matrix.NewWalk, false},
 		{"star:150", metropolisChain, false},
 		{"regular:200,degree=3", matrix.NewPush, false},
@@ -59,6 +59,27 @@ func TestEveryRouteGivesTheTimeOfSquaring(t *testing.T) {
 				t.Errorf("%s, eps %g: the modes take %g steps (%t), want %g", tc.spec, eps, got, ok, want)
 			}
 		}
+	}
+}
+
+// Chords make the cycle's stationary distribution uneven, and its powers sparse for a while.
+func TestDirectedChainsStepAndSquareAlike(t *testing.T) {
+	list := topologies.EdgeList{Nodes: 400, Directed: true}
+	for node := range list.Nodes {
+		if list.Add(node, (node+1)%list.Nodes); node%25 == 0 {
+			list.Add(node, node*node%397)
+		}
+	}
+	g, _ := list.Graph()
+	p := matrix.NewLazyWalk(g)
+	chain, err := OfChain(t.Context(), p, g, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, _ := newSquarer(p, chain.Stationary).mixingTime(t.Context(), 0.25)
+	steps := newStepper(t.Context(), p, chain.Stationary, 0.25)
+	if got, _ := (mixingSearch{t.Context(), steps.reversal.Order(), 0.25}).run(steps.distances, 1, 1e5); got != want || want < 50 {
+		t.Errorf("stepping takes %g steps, and squaring %g", got, want)
 	}
 }
 

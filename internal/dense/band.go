@@ -71,7 +71,7 @@ func (b Band) SolveUpper(x Matrix) {
 
 // InverseTrace returns the trace of the inverse of LMᵀ. M may be L.
 func InverseTrace(l, m Band) float64 {
-	return floats.Sum(parallel.Map(l.Rows, solveRows/2, func(top, bottom int) float64 {
+	return floats.Sum(parallel.Map(l.Rows, solveRows, func(top, bottom int) float64 {
 		inverse := func(b Band) []float64 { // these rows of its transpose, from the diagonal on
 			x := New(bottom-top, b.Rows-top)
 			for i := range x.Rows {

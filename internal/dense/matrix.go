@@ -38,17 +38,14 @@ func require(fits bool) {
 // SetTransposed copies the transpose of a into m.
 func (m Matrix) SetTransposed(a Matrix) {
 	require(m.Rows == a.Cols && m.Cols == a.Rows)
-	i := 0
-	for ; i+4 <= a.Rows; i += 4 {
-		r0, r1, r2, r3 := a.Row(i), a.Row(i+1), a.Row(i+2), a.Row(i+3)
-		for j := range r0 {
-			to := (*[4]float64)(m.Data[j*m.Stride+i:])
-			to[0], to[1], to[2], to[3] = r0[j], r1[j], r2[j], r3[j]
+	rows, columns := transposeFast(m, a)
+	for i := range a.Rows {
+		first := columns
+		if i >= rows {
+			first = 0
 		}
-	}
-	for ; i < a.Rows; i++ {
-		for j, value := range a.Row(i) {
-			m.Data[j*m.Stride+i] = value
+		for j := first; j < a.Cols; j++ {
+			m.Data[j*m.Stride+i] = a.Data[i*a.Stride+j]
 		}
 	}
 }

@@ -23,3 +23,15 @@ func (p *panel) packFast(b Matrix) bool {
 	packAVX2(&p[0], &b.Data[0], b.Stride, b.Rows)
 	return true
 }
+
+// transposeFast transposes a leading block, and returns its shape.
+func transposeFast(to, from Matrix) (rows, columns int) {
+	if rows, columns = from.Rows&^3, from.Cols&^3; !hasAVX2 || rows == 0 || columns == 0 {
+		return 0, 0
+	}
+	_, _ = to.Row(to.Rows-1), from.Row(from.Rows-1)
+	for i := 0; i < rows; i += 4 {
+		transposeAVX2(&to.Data[i], to.Stride, &from.Data[i*from.Stride], from.Stride, columns)
+	}
+	return rows, columns
+}

@@ -143,3 +143,43 @@ loop:
 	JNE        loop
 	VZEROUPPER
 	RET
+
+// func transposeAVX2(to *float64, toStride int, from *float64, fromStride int, columns int)
+// Requires: AVX
+TEXT ·transposeAVX2(SB), NOSPLIT, $0-40
+	MOVQ to+0(FP), AX
+	MOVQ toStride+8(FP), CX
+	MOVQ from+16(FP), DX
+	MOVQ fromStride+24(FP), BX
+	MOVQ columns+32(FP), SI
+	LEAQ (DX)(BX*8), DI
+	LEAQ (DI)(BX*8), R8
+	LEAQ (R8)(BX*8), BX
+	XORQ R9, R9
+
+loop:
+	VMOVUPD     (DX)(R9*8), X0
+	VINSERTF128 $0x01, (R8)(R9*8), Y0, Y0
+	VMOVUPD     (DI)(R9*8), X1
+	VINSERTF128 $0x01, (BX)(R9*8), Y1, Y1
+	VUNPCKLPD   Y1, Y0, Y2
+	VMOVUPD     Y2, (AX)
+	LEAQ        (AX)(CX*8), AX
+	VUNPCKHPD   Y1, Y0, Y2
+	VMOVUPD     Y2, (AX)
+	LEAQ        (AX)(CX*8), AX
+	VMOVUPD     16(DX)(R9*8), X3
+	VINSERTF128 $0x01, 16(R8)(R9*8), Y3, Y3
+	VMOVUPD     16(DI)(R9*8), X4
+	VINSERTF128 $0x01, 16(BX)(R9*8), Y4, Y4
+	VUNPCKLPD   Y4, Y3, Y2
+	VMOVUPD     Y2, (AX)
+	LEAQ        (AX)(CX*8), AX
+	VUNPCKHPD   Y4, Y3, Y2
+	VMOVUPD     Y2, (AX)
+	LEAQ        (AX)(CX*8), AX
+	ADDQ        $0x04, R9
+	CMPQ        R9, SI
+	JLT         loop
+	VZEROUPPER
+	RET

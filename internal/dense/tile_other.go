@@ -7,3 +7,5 @@ func addTile(c []float64, cStride int, alpha float64, a factor, rows int, b *Mat
 }
 
 func (*panel) packFast(Matrix) bool { return false }
+
+func transposeFast(_, _ Matrix) (rows, columns int) { return 0, 0 }

@@ -13,3 +13,8 @@ func addTileAVX2(c *float64, cStride int, alpha float64, a *float64, aStride int
 //
 //go:noescape
 func packAVX2(to *float64, from *float64, stride int, rows int)
+
+// transposeAVX2 turns four rows into columns. Their length is a positive multiple of 4.
+//
+//go:noescape
+func transposeAVX2(to *float64, toStride int, from *float64, fromStride int, columns int)

@@ -54,7 +54,7 @@ func iterateQR(ctx context.Context, h dense.Matrix, re, im []float64) error {
 			end, idle = top, 0
 			continue
 		}
-		window := min(12+n/20, mostWindow)
+		window := min(18+n/16, mostWindow)
 		shifts, found := routines.Dlaqr23(false, false, n, 0, n-1, window, block.Data, block.Stride, 0, 0, nil, 1, re, im,
 			room.Row(0), window, window, room.Row(1), window, n, room.Row(2), window, room.Row(3), room.Cols, 0)
 		if end, n, idle = end-found, n-found, idle+1; found > 0 {
