@@ -6,7 +6,9 @@ import (
 
 	"github.com/gossipcalc/gossipcalc/algorithms"
 	"github.com/gossipcalc/gossipcalc/algorithms/averaging"
+	"github.com/gossipcalc/gossipcalc/algorithms/predict"
 	"github.com/gossipcalc/gossipcalc/matrix"
+	"github.com/gossipcalc/gossipcalc/spectral"
 	"github.com/gossipcalc/gossipcalc/topologies"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
@@ -51,6 +53,31 @@ func TestErrorIsTheDistanceOfTheValuesFromTheMean(t *testing.T) {
 		}
 		if !(method.Error() < 1e-9) {
 			t.Errorf("%s ends at an error of %g", name, method.Error())
+		}
+	}
+}
+
+// Each node of this chain gets half the weight of the one before. At their limit the weights would give ten times the count at eps 0.5.
+func TestPushSumIsPredictedBeforeItsWeightsSettle(t *testing.T) {
+	const n = 41
+	arcs := topologies.EdgeList{Nodes: n, Directed: true}
+	for node := 1; node < n; node++ {
+		arcs.Add(node-1, node)
+		arcs.Add(node, 0)
+	}
+	g, err := arcs.Graph()
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, rng, x := matrix.NewPush(g), rand.New(rand.NewPCG(1, 1)), mat.NewDense(n, 2, nil)
+	x.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, x)
+	start, _ := averaging.NewStart(c, x)
+	chain, _ := spectral.OfChain(t.Context(), c, g, spectral.Options{})
+	for _, eps := range []float64{0.5, 1e-2, 1e-10} {
+		run := algorithms.Run(t.Context(), algorithms.Settings{Eps: eps}, averaging.NewPushSum(c, start))
+		got, err := predict.Count(t.Context(), averaging.PushSumModel(c, chain.Stationary, start), predict.Options{Eps: eps})
+		if err != nil || got.Count != float64(run.Measured) {
+			t.Errorf("eps %g: predicted %g (%v), measured %d", eps, got.Count, err, run.Measured)
 		}
 	}
 }

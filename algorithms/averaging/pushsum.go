@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/gossipcalc/gossipcalc/algorithms"
-	"github.com/gossipcalc/gossipcalc/algorithms/predict"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
+	"github.com/gossipcalc/gossipcalc/internal/parallel"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -18,104 +18,108 @@ import (
 //
 // See Kempe, Dobra and Gehrke, FOCS 2003. It implements algorithms.Method.
 type PushSum struct {
-	c          *matrix.General
-	start      *Start
-	held, next []float64 // each row is s, then w
-	x          []float64
-	rounds     int
+	c      *matrix.General
+	start  *Start
+	rounds int
+	x      *quotients
+
+	relative   *relativePush // where the limit of the weights is known exactly
+	held, next []float64     // elsewhere; each row is s, then w
 }
 
 // NewPushSum starts the method. C is non-negative, and its graph strongly connected.
 func NewPushSum(c *matrix.General, start *Start) *PushSum {
-	width := start.Columns() + 1
-	p := &PushSum{c: c, start: start, held: memory.Make[float64](c.Nodes() * width), next: memory.Make[float64](c.Nodes() * width), x: start.byNode()}
-	for node := range c.Nodes() {
-		copy(p.held[node*width:], p.x[node*(width-1):][:width-1])
-		p.held[(node+1)*width-1] = 1
+	n, columns := c.Nodes(), start.Columns()
+	p := &PushSum{c: c, start: start, x: newQuotients(n, columns)}
+	if c.Balance() != nil {
+		p.relative = newRelativePush(c, c.Balance(), start)
+	} else {
+		p.held, p.next = memory.Make[float64](n*(columns+1)), memory.Make[float64](n*(columns+1))
+		for node, x := 0, start.byNode(); node < n; node++ {
+			copy(p.held[node*(columns+1):], x[node*columns:][:columns])
+			p.held[node*(columns+1)+columns] = 1
+		}
 	}
+	p.Advance(0)
 	return p
 }
 
 // Advance implements algorithms.Method.
 func (p *PushSum) Advance(iterations int) {
+	p.rounds += iterations
+	columns := p.start.Columns()
+	if r := p.relative; r != nil {
+		for range iterations {
+			r.step()
+		}
+		p.x.sums, p.x.weights = strided{r.sums, columns}, strided{r.weights, 1}
+		return
+	}
 	for range iterations {
 		p.c.Multiply(p.next, p.held)
-		p.held, p.next, p.rounds = p.next, p.held, p.rounds+1
+		p.held, p.next = p.next, p.held
 	}
+	p.x.sums, p.x.weights = strided{p.held, columns + 1}, strided{p.held[columns:], columns + 1}
 }
 
 // Error implements algorithms.Method.
-func (p *PushSum) Error() float64 {
-	columns, squares := p.start.Columns(), 0.0
-	for held, x := p.held, p.x; len(x) > 0; held, x = held[columns+1:], x[columns:] {
-		for c, sum := range held[:columns] {
-			x[c] = sum / held[columns]
-			squares += x[c] * x[c]
-		}
-	}
-	return math.Sqrt(squares)
-}
+func (p *PushSum) Error() float64 { return p.x.norm() }
 
 // Cost implements algorithms.Method. The weight travels in the same message as the sum.
 func (p *PushSum) Cost() algorithms.Cost { return traffic(p.c, p.rounds) }
 
 // State implements algorithms.Method.
-func (p *PushSum) State() []float64 {
-	p.Error()
-	return p.x
-}
+func (p *PushSum) State() []float64 { return p.x.values() }
 
 // Values returns each node's estimate, in the order and the units of the start.
-func (p *PushSum) Values() *mat.Dense { return p.start.valuesByNode(p.State()) }
-
-// PushSumModel is push-sum with the weights at their limit, where it is one
-// linear map on the error. So is gossip with a doubly stochastic C.
-func PushSumModel(c *matrix.General, stationary []float64, start *Start) predict.Stationary {
-	m := &pushModel{c: c, sums: start.byNode(), limit: stationary, totals: make([]float64, start.Columns())}
-	m.next = make([]float64, len(m.sums))
-	return m
-}
-
-type pushModel struct {
-	c                 *matrix.General
-	sums, next, limit []float64
-	totals            []float64
-}
-
-func (m *pushModel) Advance(iterations int) {
-	for range iterations {
-		m.c.Multiply(m.next, m.sums)
-		m.sums, m.next = m.next, m.sums
+func (p *PushSum) Values() *mat.Dense {
+	if p.relative != nil {
+		return p.start.valuesByNode(matrix.Unpack(p.relative.a, p.State()).RawMatrix().Data)
 	}
+	return p.start.valuesByNode(p.State())
 }
 
-// Error is capped at 1. Where the limit of a weight is tiny it starts far higher, which is no sign of divergence.
-func (m *pushModel) Error() float64 {
-	m.Save(m.next)
-	return min(1, math.Sqrt(floats.Dot(m.next, m.next)))
+// strided has a node's values at every stride-th place.
+type strided struct {
+	values []float64
+	stride int
 }
 
-func (m *pushModel) Size() (length, observed int) { return len(m.sums), len(m.sums) }
+// quotients are each node's sums over its weight.
+type quotients struct {
+	nodes, columns int
+	sums, weights  strided
+	squares        []float64 // by parts
+	body           func(part int)
+}
 
-func (m *pushModel) Save(vector []float64) {
-	columns, nodes := len(m.totals), float64(len(m.limit))
-	for node, share := range m.limit {
-		for at := node * columns; at < (node+1)*columns; at++ {
-			vector[at] = m.sums[at] / (nodes * share)
+func newQuotients(nodes, columns int) *quotients {
+	const partSize, maxParts = 1 << 11, 64
+	q := &quotients{nodes: nodes, columns: columns, squares: make([]float64, max(1, min(maxParts, nodes*columns/partSize)&^1))}
+	q.body = func(part int) {
+		lo, hi := part*nodes/len(q.squares), (part+1)*nodes/len(q.squares)
+		sums, weights, squares := q.sums, q.weights, 0.0
+		for column := range columns {
+			for node := lo; node < hi; node++ {
+				x := sums.values[node*sums.stride+column] / weights.values[node*weights.stride]
+				squares += x * x
+			}
 		}
+		q.squares[part] = squares
 	}
+	return q
 }
 
-// Load leaves out any total that rounding has put in, since no round would damp it.
-func (m *pushModel) Load(vector []float64) {
-	columns, nodes := len(m.totals), float64(len(m.limit))
-	clear(m.totals)
-	for node, share := range m.limit {
-		floats.AddScaled(m.totals, share, vector[node*columns:][:columns])
+func (q *quotients) norm() float64 {
+	parallel.For(len(q.squares), q.body)
+	return math.Sqrt(floats.Sum(q.squares))
+}
+
+func (q *quotients) values() []float64 {
+	x := memory.Make[float64](q.nodes * q.columns)
+	for k := range x {
+		node := k / q.columns
+		x[k] = q.sums.values[node*q.sums.stride+k%q.columns] / q.weights.values[node*q.weights.stride]
 	}
-	for node, share := range m.limit {
-		for c, total := range m.totals {
-			m.sums[node*columns+c] = nodes * share * (vector[node*columns+c] - total)
-		}
-	}
+	return x
 }
