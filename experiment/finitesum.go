@@ -38,7 +38,7 @@ func oneMachineSums() []Method {
 	return []Method{
 		method("sgd", nil, "stochastic gradient descent with a step that falls as 1/t", (*sumPlanner).sgd),
 		method("sag", nil, "stochastic average gradient", (*sumPlanner).sag),
-		method("saga", sagaIsQuick, "unbiased variance reduction with a table", func(p *sumPlanner) (Plan, error) { return p.saga(p.sum.SAGA) }),
+		method("saga", sagaIsQuick, "unbiased variance reduction with a table", (*sumPlanner).saga),
 		method("svrg", nil, "variance reduction from a snapshot, without an inner loop", (*sumPlanner).svrg),
 		method("rpdg", nil, "randomised primal-dual gradient: accelerated variance reduction", func(p *sumPlanner) (Plan, error) { return p.rpdg(false) }),
 		method("rpdg-weighted", nil, "rpdg that draws long rows more often", func(p *sumPlanner) (Plan, error) { return p.rpdg(true) }),
@@ -177,41 +177,48 @@ func (p *sumPlanner) sag() (Plan, error) {
 	step := cmp.Or(p.Options.Step, p.sum.Theory.SAGStep())
 	plan := p.plan(p.sizes.VarianceReduced(p.Options.Eps), func(source *rand.Rand) algorithms.Method { return p.sum.SAG(step, source) },
 		func(ctx context.Context, modes *predict.Modes) (Count, error) {
-			prediction, err := modes.SAG(ctx, step, p.predictOptions())
-			return Known(prediction.Count).Noting("it follows the mean iterate only, and can be 3 times too low"), err
+			prediction, err := modes.NoisySAG(ctx, step, p.predictOptions())
+			if modes.Exact() {
+				return Known(prediction.Count), err
+			}
+			return Known(prediction.Count).Noting("on so many features it follows the mean iterate only, and can be 3 times too low"), err
 		}, Parameter{"step", step})
 	safe, g := p.sum.Theory.SafeSAG()
 	plan.guaranteeAt(step, safe, g, p.Options.Eps)
 	return p.isNotTuned(plan), nil
 }
 
-// saga also plans SVRG, which has the same theory.
-func (p *sumPlanner) saga(start func(float64, *rand.Rand) algorithms.Method) (Plan, error) {
+func (p *sumPlanner) saga() (Plan, error) {
+	return p.varianceReduced(p.sum.SAGA, func(ctx context.Context, modes *predict.Modes, step float64) (Count, error) {
+		prediction, err := modes.SAGA(ctx, step, p.predictOptions())
+		return Known(prediction.Count), err
+	}), nil
+}
+
+func (p *sumPlanner) svrg() (Plan, error) {
+	return p.varianceReduced(p.sum.SVRG, func(ctx context.Context, modes *predict.Modes, step float64) (Count, error) {
+		prediction, err := modes.SVRG(ctx, step, p.Options.Trials, p.predictOptions())
+		if modes.Exact() {
+			return Known(prediction.Count), err
+		}
+		return Known(prediction.Count).Noting("on so many features it includes rare runs that wait long for a snapshot, which a few trials miss"), err
+	}), nil
+}
+
+// varianceReduced plans SAGA or SVRG, which have the same theorem.
+func (p *sumPlanner) varianceReduced(start func(float64, *rand.Rand) algorithms.Method, count func(context.Context, *predict.Modes, float64) (Count, error)) Plan {
 	f, eps := p.sum.Theory, p.Options.Eps
 	// The grid ends below 1/LMax, past which single rows overshoot in ways that a mean does not show.
 	return p.stepped(predict.Grid(f.SAGAStep(), -4, 3, 2), func(step float64) Plan {
 		plan := p.plan(p.sizes.VarianceReduced(eps), func(source *rand.Rand) algorithms.Method { return start(step, source) },
-			func(ctx context.Context, modes *predict.Modes) (Count, error) {
-				prediction, err := modes.SAGA(ctx, step, p.predictOptions())
-				return Known(prediction.Count), err
-			}, Parameter{"step", step})
+			func(ctx context.Context, modes *predict.Modes) (Count, error) { return count(ctx, modes, step) }, Parameter{"step", step})
 		if g, holds := f.SAGA(step); holds {
 			plan.guarantee(g, eps)
 		} else {
 			plan.Bound = Unknown(fmt.Sprintf("the theorem needs a step below %.3g", 0.4/f.LMax()))
 		}
 		return plan
-	}), nil
-}
-
-func (p *sumPlanner) svrg() (Plan, error) {
-	plan, err := p.saga(p.sum.SVRG)
-	plan.Review = func(o *Outcome) {
-		if o.Measured < 0.7*o.Predicted {
-			o.Notes = append(o.Notes, "predicted: the mean square includes rare runs that wait long for a snapshot, which a few trials miss")
-		}
-	}
-	return plan, err
+	})
 }
 
 const roughPrediction = "a rough estimate, usually high"

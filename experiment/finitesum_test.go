@@ -86,7 +86,15 @@ func TestSampledOrdersBoundsAndPredictionsMatchTheReference(t *testing.T) {
 	alone := reference.Load[struct{ Logistic map[string]counts }](t, "finite-sums.json").Logistic
 	check(sampled(t, "ring:12", "sgd", at(0.3))["sgd"], alone["sgd"])
 	for name, o := range sampled(t, "ring:12", "sag saga svrg rpdg rpdg-weighted point-saga", at(1e-3)) {
-		check(o, alone[strings.ReplaceAll(name, "-", "_")])
+		want := alone[strings.ReplaceAll(name, "-", "_")]
+		if name == "sag" { // the reference is for the mean iterate, which package finitesum tests; the noise must add to it
+			ran := sampled(t, "ring:12", "sag", func(o *experiment.Options) { at(1e-3)(o); o.PredictOnly, o.Trials = false, 100 })["sag"]
+			if float64(o.Predicted) < want.Predicted[0] || math.Abs(float64(ran.Measured/o.Predicted)-1) > 0.1 {
+				t.Errorf("sag: predicted %v, for %v from the mean iterate and %v measured", o.Predicted, want.Predicted[0], ran.Measured)
+			}
+			o.Predicted, want.Predicted = experiment.Missing(), nil
+		}
+		check(o, want)
 	}
 	ring := reference.Load[struct {
 		Cases map[string]struct {

@@ -150,3 +150,24 @@ func BenchmarkStep(b *testing.B) {
 		}
 	}
 }
+
+// The mean iterate of SAG and the mean square of SVRG over all draws are far off in these cases.
+func TestPredictorsAllowForNoiseAndForFewTrials(t *testing.T) {
+	ctx, options := context.Background(), predict.Options{Eps: 1e-6}
+	s := open("dense:rows=150,features=20", problem.Logistic, 1e-3)
+	sag, modes := variants(s)["sag"], must(predict.NewModes(ctx, s.p))
+	within(t, "sag", float64(sag.run(options.Eps, 20).Measured), must(modes.NoisySAG(ctx, sag.step, options)).Count, 0.25, 0)
+
+	s = open("dense:rows=2000,features=10", problem.Logistic, 0.1)
+	svrg, modes := variants(s)["svrg"], must(predict.NewModes(ctx, s.p))
+	const samples = 16 // since the count of one varies by a fifth
+	measured := 0.0
+	for sample := range uint64(samples) {
+		var trials []algorithms.Method
+		for trial := range 10 {
+			trials = append(trials, svrg.start(random.New(sample, "test", trial)))
+		}
+		measured += float64(algorithms.Run(ctx, algorithms.Settings{Eps: options.Eps, Resolution: 0.005}, trials...).Measured) / samples
+	}
+	within(t, "svrg", measured, must(modes.SVRG(ctx, svrg.step, 10, options)).Count, 0.2, 0)
+}

@@ -48,11 +48,11 @@ func (m *Modes) refreshed(share, eps float64) float64 {
 	return bounds.MeanSquare{C: 1, Rate: share / float64(m.p.Rows())}.Count(eps)
 }
 
-// SAGA predicts SAGA and SVRG. With exact modes it follows the second moments of
+// SAGA predicts SAGA, and SVRG over all its draws. With exact modes it follows the second moments of
 // the error, and of the errors at which the table was filled. Otherwise it is
 // the slower of gradient descent at that step and the renewal of the table.
 func (m *Modes) SAGA(ctx context.Context, step float64, options Options) (Prediction, error) {
-	if m.noise == nil {
+	if !m.Exact() {
 		descent := firstBelow(options.Eps*options.Eps, func(t float64) (squares float64) {
 			for _, k := range m.start {
 				squares += k.weight * math.Pow(math.Abs(1-step*k.curvature), 2*t)
