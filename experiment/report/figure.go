@@ -108,9 +108,11 @@ func (f *figure) entry(name string, samples ...plot.Thumbnailer) {
 	f.widest = max(f.widest, f.key.TextStyle.Width(name))
 }
 
+var blue, vermilion = color.RGBA{0, 114, 178, 255}, color.RGBA{213, 94, 0, 255}
+
 // series returns a line in one of Okabe and Ito's colours or three of Tol's, which colour-blind readers can tell apart.
 func series(k int) draw.LineStyle {
-	colours := []color.RGBA{{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}, {230, 159, 0, 255}, {86, 180, 233, 255}, {0, 0, 0, 255},
+	colours := []color.RGBA{blue, vermilion, {0, 158, 115, 255}, {204, 121, 167, 255}, {230, 159, 0, 255}, {86, 180, 233, 255}, {0, 0, 0, 255},
 		{136, 34, 85, 255}, {153, 153, 51, 255}, {51, 34, 136, 255}}
 	// After the colours run out they come back with other widths.
 	widths := []vg.Length{1.5, 2.8, 0.7}

@@ -80,9 +80,16 @@ func (s strip) panel(page draw.Canvas, corner vg.Point, side vg.Length, values *
 	rows, columns := values.Dims()
 	zoom := max(1, 3*int(side)/max(rows, columns)) // or a viewer would blur the nodes
 	picture := image.NewRGBA(image.Rect(0, 0, zoom*columns, zoom*rows))
-	for y := range zoom * rows {
-		for x := range zoom * columns {
-			picture.SetRGBA(x, y, shade((values.At(y/zoom, x/zoom)-s.mean)/s.reach))
+	for row := range rows {
+		for column, value := range values.RawRowView(row) {
+			colour := shade((value - s.mean) / s.reach)
+			for x := range zoom {
+				picture.SetRGBA(zoom*column+x, zoom*row, colour)
+			}
+		}
+		lines := picture.Pix[zoom*row*picture.Stride:][:zoom*picture.Stride]
+		for line := range slices.Chunk(lines, picture.Stride) {
+			copy(line, lines)
 		}
 	}
 	node := side / vg.Length(max(rows, columns))
@@ -116,9 +123,9 @@ const shades = 100
 
 // shade goes from blue at −1 through white to vermilion at 1.
 func shade(value float64) color.RGBA {
-	end := series(1).Color.(color.RGBA)
+	end := vermilion
 	if value < 0 {
-		end = series(0).Color.(color.RGBA)
+		end = blue
 	}
 	depth := math.Round(min(1, math.Abs(value))*shades) / shades
 	mix := func(full uint8) uint8 { return uint8(math.Round(255 - depth*float64(255-full))) }
