@@ -131,14 +131,17 @@ func (c *Case) solverPlan(name string, solver *decentralized.Solver) Plan {
 		}
 	}
 	plan.Predict = func(ctx context.Context) (Count, error) {
-		prediction, err := solver.Predict(ctx, c.predictOptions())
-		if errors.Is(err, context.DeadlineExceeded) && prediction.Count > 0 {
+		switch prediction, err := solver.Predict(ctx, c.predictOptions()); {
+		case errors.Is(err, context.DeadlineExceeded) && prediction.Count > 0:
 			rough := min(prediction.Count, cmp.Or(plan.Bound.value, math.Inf(1)))
-			return Known(rough).Noting(fmt.Sprintf("a rough one, from how fast the model's error was falling when the time limit of %v ran out (--timeout)", c.Options.Timeout)), nil
-		} else if prediction.Unsettled {
+			return Known(rough).Noting(fmt.Sprintf("rough and usually low, from how fast the model's error was falling when the time limit of %v ran out (--timeout)", c.Options.Timeout)), nil
+		case prediction.Unsettled:
 			return Known(prediction.Count).Noting("an extrapolation that had not settled"), err
+		case prediction.Dips && !solver.Problem().Quadratic():
+			return Known(prediction.Count).Noting("the error oscillates, and a run can reach eps in another dip than the model"), err
+		default:
+			return Known(prediction.Count), err
 		}
-		return Known(prediction.Count), err
 	}
 	var run *decentralized.Run
 	plan.New = func(int) (algorithms.Method, error) {

@@ -1,6 +1,7 @@
 package experiment_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -277,4 +278,36 @@ func TestProvedTimesLieBelowMeasuredOnes(t *testing.T) {
 			t.Errorf("%s takes the time %g, and the %s bound is %g", runs[k].Name, time, bound.Name, bound.Proved)
 		}
 	}
+}
+
+func TestAPredictorOutOfTimeGivesARoughCount(t *testing.T) {
+	gd := experiment.Catalogue()[slices.IndexFunc(experiment.Catalogue(), func(m experiment.Method) bool { return m.Name == "gd" })]
+	hurried := gd
+	hurried.Plan = func(ctx context.Context, c *experiment.Case) (experiment.Plan, error) {
+		plan, err := gd.Plan(ctx, c)
+		inFull := plan.Predict
+		plan.Predict = func(ctx context.Context) (experiment.Count, error) { return inFull(&expiring{ctx, 200}) }
+		return plan, err
+	}
+	options := experiment.Defaults()
+	options.Data, options.Problem, options.Step = "dense:rows=30,features=4", "ridge", 0.01
+	options.Methods, options.Custom = []string{"gd"}, []experiment.Method{hurried}
+	methods := optimizeOn(t, "ring:12", options).Methods
+	exact, rough := methods[0], methods[1]
+	if !strings.Contains(fmt.Sprint(rough.Notes), "rough") || !(exact.Predicted/2 < rough.Predicted && rough.Predicted <= exact.Predicted) {
+		t.Errorf("out of time the prediction is %v with the notes %q, and in full it is %v", rough.Predicted, rough.Notes, exact.Predicted)
+	}
+}
+
+// expiring passes its deadline after it has been asked so many times.
+type expiring struct {
+	context.Context
+	left int
+}
+
+func (e *expiring) Err() error {
+	if e.left--; e.left < 0 {
+		return context.DeadlineExceeded
+	}
+	return nil
 }

@@ -256,3 +256,13 @@ func BenchmarkIteration(b *testing.B) {
 		}
 	}
 }
+
+// With two features the error of accelerated gradient passes close to 0 in every half period.
+func TestPredictionsTellOfDips(t *testing.T) {
+	p := open("dense:rows=80,features=2", 1, problem.Logistic, 1e-3)
+	for want, solver := range map[bool]*Solver{true: must(AGD(p, 0)), false: must(GD(p, 0))} {
+		if got := must(solver.Predict(background, predict.Options{Eps: 1e-8})); got.Dips != want {
+			t.Errorf("with %v the prediction is %+v", solver.Parameters, got)
+		}
+	}
+}

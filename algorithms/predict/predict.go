@@ -44,6 +44,9 @@ type Prediction struct {
 	Count float64
 	// Unsettled tells that the count was extrapolated, and still changed as the Krylov space grew or the time ran out.
 	Unsettled bool
+	// Dips tells that the error oscillated deeply on its way. If the model is
+	// not exact, a run can then reach eps in an earlier or a later dip.
+	Dips bool
 }
 
 const (
@@ -65,7 +68,7 @@ func Count(ctx context.Context, model Model, options Options) (Prediction, error
 	for t := 0; ; t++ {
 		switch seen.add(t, model.Error()); {
 		case seen.last.err <= options.Eps:
-			return Prediction{Count: float64(t)}, nil
+			return Prediction{Count: float64(t), Dips: 3*seen.rebound > t}, nil
 		case !(seen.last.err <= blowUp) || float64(t) >= limit:
 			return Prediction{Count: math.Inf(1)}, nil
 		case ctx.Err() != nil:
@@ -98,6 +101,8 @@ func Count(ctx context.Context, model Model, options Options) (Prediction, error
 type trend struct {
 	early, late, last point // early is from a quarter to a half of the way to last
 	falls             int   // in a row
+	least             float64
+	rebound           int // the last iteration with an error far above the least before it
 }
 
 type point struct {
@@ -106,6 +111,12 @@ type point struct {
 }
 
 func (r *trend) add(t int, err float64) {
+	const deep = 3
+	if t == 0 || err < r.least {
+		r.least = err
+	} else if err > deep*r.least {
+		r.rebound = t
+	}
 	if r.falls++; !(err < r.last.err) {
 		r.falls = 0
 	}

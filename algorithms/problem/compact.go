@@ -20,6 +20,10 @@ func (p *Problem) Compact(ctx context.Context) (*Problem, error) {
 		p.rows*p.rows > p.Data.entries()+statePasses*p.nodes*p.Features() {
 		return p, nil
 	}
+	const matrices = 4 // the kernel, its factor in strips and by rows, and the nodes' blocks
+	if memory.Check(p.maxMemory, "a basis of the rows", 8*matrices*float64(p.rows*p.rows)) != nil {
+		return p, nil
+	}
 	compact := &Problem{Data: p.whole.inSpan(ctx), SquaredNorms: p.SquaredNorms, Loss: p.Loss, Lambda: p.Lambda, Constants: p.Constants, nodes: p.nodes, rows: p.rows}
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/gossipcalc/gossipcalc/internal/lanczos"
 	"github.com/gossipcalc/gossipcalc/internal/rows"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 )
 
 // Curvature brackets the eigenvalues of a function's Hessians everywhere: the
@@ -77,7 +78,7 @@ func lossCurvature(ctx context.Context, d *Data, loss Loss, weight float64) Curv
 	if ctx.Err() != nil {
 		return Curvature{}
 	}
-	const denseSolver = 64
+	const denseSolver = 24
 	side, wantLeast := d.side(), loss == Ridge && d.route() == amongFeatures
 	var found Curvature
 	switch {
@@ -110,12 +111,17 @@ func (d *Data) greatestByProducts(ctx context.Context) float64 {
 
 // extremes returns the least and the greatest eigenvalue.
 func extremes(ctx context.Context, symmetric dense.Matrix) Curvature {
-	size := floats.Norm(symmetric.Data, math.Inf(1))
-	if !(size > 1e-300) {
-		return Curvature{}
+	const unblocked = 96 // up to this order gonum's solver is the quicker
+	n, size := symmetric.Rows, floats.Norm(symmetric.Data, math.Inf(1))
+	if n <= unblocked || size == 0 {
+		var eigen mat.EigenSym
+		if !eigen.Factorize(mat.NewSymDense(n, symmetric.Data), false) {
+			panic("problem: the eigenvalues of a finite symmetric matrix did not converge")
+		}
+		return Curvature{eigen.RawValues()[0], eigen.RawValues()[n-1]}
 	}
-	scaled := householder.New(symmetric.Rows, symmetric.Rows-1)
-	for i := range symmetric.Rows {
+	scaled := householder.New(n, n-1)
+	for i := range n {
 		for j, value := range symmetric.Row(i)[:i+1] {
 			scaled.Set(i, j, value/size)
 		}
@@ -124,7 +130,7 @@ func extremes(ctx context.Context, symmetric dense.Matrix) Curvature {
 	if err != nil { // the caller finds the context ended
 		return Curvature{}
 	}
-	return Curvature{size * values[0], size * values[len(values)-1]}
+	return Curvature{size * values[0], size * values[n-1]}
 }
 
 // greatest returns the outer end of a bracket on the greatest eigenvalue of XᵀX or XXᵀ.

@@ -41,12 +41,9 @@ func (g *gram) sum(h dense.Matrix, data *Data, scale float64, weights []float64)
 
 func (g *gram) layOut(data *Data) {
 	const maxParts = 16
-	d, work := data.Features, data.entries()
-	if data.Sparse() { // a sparse entry costs as much as many dense ones
-		work *= 16
-	}
+	d, work := data.Features, data.work()
 	// The parts' sums together stay well below the work.
-	g.data, g.body, g.parts = data, g.sumPart, make([]gramPart, max(1, min(work/max(pieceEntries, 16*d*d), maxParts)&^1))
+	g.data, g.body, g.parts = data, g.sumPart, make([]gramPart, max(1, min(work/max(2*pieceEntries, 16*d*d), maxParts)&^1))
 	for k := range g.parts {
 		if k > 0 {
 			g.parts[k].sum = dense.New(d, d)

@@ -56,6 +56,7 @@ type Problem struct {
 
 	Hard *Hard // set only for a lower-bound instance
 
+	maxMemory      int64
 	nodes, rows    int
 	blocks         []*Data // views of each node's rows
 	whole          *Data
@@ -86,7 +87,7 @@ func New(ctx context.Context, data *Data, options Options) (*Problem, error) {
 
 // unsolved returns a problem with all but its optimum.
 func unsolved(ctx context.Context, data *Data, options Options) (*Problem, error) {
-	p := &Problem{Lambda: options.Lambda, nodes: max(options.Nodes, 1), rows: data.Rows()}
+	p := &Problem{Lambda: options.Lambda, nodes: max(options.Nodes, 1), rows: data.Rows(), maxMemory: options.MaxMemory}
 	if err := options.Check(); err != nil {
 		return nil, err
 	}

@@ -144,9 +144,9 @@ func TestSumOfLossesKeepsItsDigits(t *testing.T) {
 
 func TestConstantsScaleWithTheFeatures(t *testing.T) {
 	options := Options{Nodes: 2, Loss: Ridge}
-	want := must(t, "dense:rows=30,features=9", options)
+	want := must(t, "dense:rows=150,features=100", options)
 	for _, scale := range []float64{1e-70, 1e40} {
-		data := Gaussian(Ridge, 60, 9, 0)
+		data := Gaussian(Ridge, 300, 100, 0)
 		floats.Scale(scale, data.Values)
 		got, err := New(t.Context(), data, options)
 		if err != nil {
