@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"strings"
 
 	"github.com/gossipcalc/gossipcalc/algorithms/averaging"
 	"github.com/gossipcalc/gossipcalc/internal/memory"
@@ -90,12 +91,15 @@ func startValues(nodes int, options Options) (values mat.Matrix, notes []string,
 }
 
 func readStart(nodes int, options Options) (values mat.Matrix, notes []string, err error) {
-	t, err := table.Read(options.Start, table.Options{MaxMemory: options.MaxMemory, Rows: nodes})
+	t, err := table.Read(options.Start, table.Options{Header: options.DataHeader, MaxMemory: options.MaxMemory, Rows: nodes})
 	if errors.Is(err, fs.ErrNotExist) && filepath.Ext(options.Start) == "" {
 		return nil, nil, fmt.Errorf("--start must be random, spike, ramp, or a .npy or .csv file, not %q", options.Start)
 	}
 	if err != nil {
 		return nil, nil, err
+	}
+	if t.Rows != nodes && t.Notes != nil {
+		return nil, nil, fmt.Errorf("%s has %d rows for %d nodes; reading it %s", options.Start, t.Rows, nodes, strings.Join(t.Notes, " and "))
 	}
 	for _, note := range t.Notes {
 		notes = append(notes, options.Start+": "+note)

@@ -18,16 +18,21 @@ type problemCommands struct {
 
 // problemFlags say what the nodes minimise.
 type problemFlags struct {
-	Problem string   `placeholder:"NAME" help:"average (the default), ridge, logistic or auc. With --data alone: logistic, if there are two labels."`
-	Data    string   `placeholder:"DATA" help:"A LIBSVM, CSV or .npy file; dense:rows=100,features=10 or sparse:rows=M,features=D, with M rows a node; or hard:kappa=K on a path."`
-	Label   string   `placeholder:"COLUMN" help:"The name or number of a table's column of labels (default 0; -1 is the last)."`
-	Split   string   `placeholder:"NAME" help:"How rows go to nodes: shuffled (the default), ordered or by-label."`
-	Lambda  *float64 `placeholder:"X" xor:"regulariser" help:"The weight of the regulariser (default 0.01)."`
-	Kappa   *float64 `placeholder:"K" xor:"regulariser" help:"Choose lambda to give this local condition number."`
+	Problem    string   `placeholder:"NAME" help:"average (the default), ridge, logistic or auc. With --data alone: logistic, if there are two labels."`
+	Data       string   `placeholder:"DATA" help:"A LIBSVM, CSV or .npy file; dense:rows=100,features=10 or sparse:rows=M,features=D, with M rows a node; or hard:kappa=K on a path."`
+	Label      string   `placeholder:"COLUMN" help:"The name or number of a table's column of labels (default 0; -1 is the last)."`
+	DataHeader *bool    `negatable:"" help:"Whether the first row of the --data or --start file names its columns."`
+	Split      string   `placeholder:"NAME" help:"How rows go to nodes: shuffled (the default), ordered or by-label."`
+	Lambda     *float64 `placeholder:"X" xor:"regulariser" help:"The weight of the regulariser (default 0.01)."`
+	Kappa      *float64 `placeholder:"K" xor:"regulariser" help:"Choose lambda to give this local condition number."`
 }
 
 func (f problemFlags) apply(options *experiment.Options) error {
 	options.Problem, options.Data, options.Label, options.Split = f.Problem, f.Data, f.Label, problem.Split(f.Split)
+	options.DataHeader = headerOf(f.DataHeader)
+	if f.DataHeader != nil && f.Data == "" && options.Start == experiment.Defaults().Start {
+		return usagef("--data-header and --no-data-header concern a file for --data or --start")
+	}
 	if problem.IsHard(f.Data) && (f.Lambda != nil || f.Split != "") {
 		return usagef("the hard instance has its own regulariser and its own split; leave out --lambda and --split")
 	}
