@@ -27,20 +27,34 @@ const (
 
 var errNegative = errors.New("W has negative entries, so it is not a Markov chain and has no total-variation mixing time")
 
+// mixingGaps returns two gaps, and the least stationary probability. Any
+// eigenvalue holds a chain back, but only a singular value proves progress.
+func (n *Network) mixingGaps() (slowest, proved spectral.Estimate, least float64) {
+	if n.chain != nil {
+		return n.chain.AbsGap, n.chain.SingularGap, n.chain.least
+	}
+	return n.Eigenvalues.AbsGap, n.Eigenvalues.AbsGap, 1 / float64(n.Graph.Nodes)
+}
+
+// stationary returns that distribution of the network's matrix, or nil if it is not known.
+func (n *Network) stationary(p *matrix.General) []float64 {
+	if p.Balance() != nil {
+		return p.Balance()
+	}
+	return n.chain.Stationary
+}
+
 // mixingBounds also returns why they are missing, if a reader would wonder.
 func (n *Network) mixingBounds(distance float64) (Mixing, error) {
 	m := Mixing{RelaxationTime: Number(1 / max(0, float64(n.Spectrum.AbsGap))), Distance: distance, TVLower: Missing(), TVUpper: Missing()}
-	slowest, proved, least := n.Eigenvalues.AbsGap, n.Eigenvalues.AbsGap, 1/float64(n.Graph.Nodes)
 	switch {
 	case n.Is(Changing):
 		m.RelaxationTime = Missing()
 		return m, nil
 	case !n.nonNegative:
 		return m, errNegative
-	case n.chain != nil:
-		slowest, proved, least = n.chain.AbsGap, n.chain.SingularGap, n.chain.least
 	}
-	// Any eigenvalue holds a chain back, but only a singular value proves progress.
+	slowest, proved, least := n.mixingGaps()
 	if slowest.Known() {
 		lower, _ := spectral.Spectrum{AbsGap: slowest}.MixingTimeBounds(distance, least)
 		m.TVLower = Number(lower)
@@ -141,10 +155,7 @@ func CheckMixing(distance, decay float64) error {
 const exactSteps = 1e7
 
 func (a *MixingAnalysis) findTime(ctx context.Context, network *Network, p *matrix.General, options Options) error {
-	m, pi := &a.Mixing, p.Balance()
-	if pi == nil {
-		pi = network.chain.Stationary
-	}
+	m, pi := &a.Mixing, network.stationary(p)
 	if pi == nil || network.Graph.Components > 1 || math.IsInf(float64(m.TVLower), 1) {
 		if math.IsInf(float64(m.TVLower), 1) {
 			m.TVTime = m.TVLower

@@ -65,15 +65,7 @@ func FromMatrix(m mat.Matrix) (*W, error) {
 			return nil, fmt.Errorf("row %d of W sums to %.13g, not 1: set each diagonal entry to 1 minus the rest of its row", row, sum)
 		}
 	}
-	list, weights, err := symmetricEdges(rows, transposed(rows), func(a, b float64) bool { return math.Abs(a-b) <= roundingSlack })
-	if err != nil {
-		return nil, err
-	}
-	g, err := list.Graph()
-	if err != nil {
-		return nil, err
-	}
-	return FromEdgeWeights(g, weights)
+	return symmetrized(rows, transposed(rows), func(a, b float64) bool { return math.Abs(a-b) <= roundingSlack })
 }
 
 // compress returns the entries of a square matrix that are not 0, adding up repeated ones.
@@ -118,9 +110,9 @@ func transposed(m *matrixfile.Matrix) *matrixfile.Matrix {
 	return &t
 }
 
-// symmetricEdges lists in order the entries of m above the diagonal, each averaged with that of its transpose t, if all are alike.
-func symmetricEdges(m, t *matrixfile.Matrix, alike func(upper, lower float64) bool) (list topologies.EdgeList, weights []float64, err error) {
-	list, weights = topologies.EdgeList{Nodes: m.Size, Ends: memory.Make[int32](len(m.Columns))[:0]}, memory.Make[float64](len(m.Columns) / 2)[:0]
+// symmetrized returns the W whose entries off the diagonal are the means of those of m and its transpose t, if all are alike.
+func symmetrized(m, t *matrixfile.Matrix, alike func(a, b float64) bool) (*W, error) {
+	list, weights := topologies.EdgeList{Nodes: m.Size, Name: namesOf(m), Ends: memory.Make[int32](len(m.Columns))[:0]}, memory.Make[float64](len(m.Columns))[:0]
 	for row := range m.Size {
 		column := func(of *matrixfile.Matrix, k int32) int {
 			if k == of.Offsets[row+1] {
@@ -129,22 +121,35 @@ func symmetricEdges(m, t *matrixfile.Matrix, alike func(upper, lower float64) bo
 			return int(of.Columns[k])
 		}
 		for a, b := m.Offsets[row], t.Offsets[row]; a < m.Offsets[row+1] || b < t.Offsets[row+1]; {
-			next, upper, lower := min(column(m, a), column(t, b)), 0.0, 0.0
+			next, entry, mirror := min(column(m, a), column(t, b)), 0.0, 0.0
 			if column(m, a) == next {
-				upper, a = m.Values[a], a+1
+				entry, a = m.Values[a], a+1
 			}
 			if column(t, b) == next {
-				lower, b = t.Values[b], b+1
+				mirror, b = t.Values[b], b+1
 			}
-			if next <= row {
-				continue
+			if next > row && entry != mirror && !alike(entry, mirror) {
+				return nil, fmt.Errorf("W is not symmetric: entry (%d, %d) is %g but (%d, %d) is %g", row, next, entry, next, row, mirror)
 			}
-			if upper != lower && !alike(upper, lower) {
-				return list, nil, fmt.Errorf("W is not symmetric: entry (%d, %d) is %g but (%d, %d) is %g", row, next, upper, next, row, lower)
+			if mean := (entry + mirror) / 2; next != row && mean != 0 {
+				if weights = append(weights, mean); next > row {
+					list.Add(row, next)
+				}
 			}
-			list.Add(row, next)
-			weights = append(weights, (upper+lower)/2)
 		}
 	}
-	return list, weights, nil
+	g, err := list.Graph()
+	if err != nil {
+		return nil, err
+	}
+	return &W{graph: g, weights: weights}, nil
+}
+
+// namesOf returns nil if the rows have no names.
+func namesOf(m *matrixfile.Matrix) func(int) string {
+	names := m.Names
+	if names == nil {
+		return nil
+	}
+	return func(node int) string { return names[node] }
 }

@@ -103,7 +103,7 @@ func (p *General) relax(dst, x, prev []float64, c Coefficients, lo, hi int) (sum
 				product += weights[k] * (own - from[int(column)*width])
 			}
 			dst[at] = update(c, own, prev[at], product)
-			include(&sums, own, dst[at])
+			sums = sums.Plus(Sums{Squares: dst[at] * dst[at], Dot: own * dst[at], Total: dst[at]})
 		}
 	}
 	return sums
@@ -111,10 +111,4 @@ func (p *General) relax(dst, x, prev []float64, c Coefficients, lo, hi int) (sum
 
 func update(c Coefficients, x, prev, product float64) float64 {
 	return c.Keep*x + (c.Momentum*(x-prev) - c.Step*product)
-}
-
-func include(s *Sums, x, dst float64) {
-	s.Squares += dst * dst
-	s.Dot += x * dst
-	s.Total += dst
 }

@@ -149,18 +149,13 @@ func accept(m *matrixfile.Matrix) (*Given, error) {
 		return nil, chosen.refusal()
 	}
 	given := &Given{Notes: m.Notes}
-	var name func(int) string
-	if m.Names != nil {
-		name = func(node int) string { return m.Names[node] }
-	}
 	var how string
-	var err error
-	if edges, weights, asymmetry := symmetricEdges(m, t, printing(m.Precision).alike); asymmetry == nil {
-		edges.Name = name
-		how, err = given.takeSymmetric(m, edges, weights)
+	w, err := symmetrized(m, t, printing(m.Precision).alike)
+	if err == nil {
+		how = given.takeSymmetric(m, w)
 	} else {
 		how = given.takeGeneral(chosen, rows, columns)
-		given.Graph, err = given.General.graph(name)
+		given.Graph, err = given.General.graph(namesOf(m))
 	}
 	if len(chosen.off) > 0 {
 		given.Notes = append(given.Notes, fmt.Sprintf("%d of %d %ss missed a sum of 1 by the rounding of their digits, at most %.2g; %s", len(chosen.off), m.Size, chosen.kind, chosen.deviation, how))
@@ -220,29 +215,18 @@ func (p *General) balanced() *General {
 
 // takeSymmetric completes the diagonal. If the file has none, or rounding would
 // take it below 0, all edges are scaled alike so that it does not gain or lose a sign.
-func (g *Given) takeSymmetric(m *matrixfile.Matrix, edges topologies.EdgeList, weights []float64) (how string, err error) {
-	own, rest := make([]float64, m.Size), make([]float64, m.Size)
-	for row := range own {
-		if k, stored := slices.BinarySearch(m.Columns[m.Offsets[row]:m.Offsets[row+1]], int32(row)); stored {
-			own[row] = m.Values[int(m.Offsets[row])+k]
+func (g *Given) takeSymmetric(m *matrixfile.Matrix, w *W) (how string) {
+	fullest, hasDiagonal := 0.0, false
+	for row := range m.Size {
+		k, stored := slices.BinarySearch(m.Columns[m.Offsets[row]:m.Offsets[row+1]], int32(row))
+		if hasDiagonal = hasDiagonal || stored; !stored || m.Values[int(m.Offsets[row])+k] > 0 {
+			_, weights := w.Row(row)
+			fullest = max(fullest, floats.SumCompensated(weights))
 		}
 	}
-	for end, node := range edges.Ends {
-		rest[node] += weights[end/2]
+	if g.W, g.Graph = w, w.Graph(); fullest <= 1 && hasDiagonal {
+		return onDiagonal
 	}
-	fullest := 0.0
-	for node := range own {
-		if own[node] >= 0 {
-			fullest = max(fullest, rest[node])
-		}
-	}
-	how = onDiagonal
-	if fullest > 1 || floats.Norm(own, 1) == 0 {
-		floats.Scale(1/fullest, weights)
-		how = fmt.Sprintf("the diagonal had nothing to spare, so the other entries were divided by %.6g before it was corrected", fullest)
-	}
-	if g.Graph, err = edges.Graph(); err == nil {
-		g.W, err = FromEdgeWeights(g.Graph, weights)
-	}
-	return how, err
+	g.W = w.Scaled(1 / fullest)
+	return fmt.Sprintf("the diagonal had nothing to spare, so the other entries were divided by %.6g before it was corrected", fullest)
 }

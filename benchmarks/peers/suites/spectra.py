@@ -270,23 +270,23 @@ def networks(race: Race) -> Iterator[Case]:
     n = round(30_000 * race.scale)
     path, w = race.mixing_matrix("preferential", n)
     seconds, report = race.ours("analyze", path, "--link-failure", 0.1)
-    peer, peer_seconds, gap = quickest([failing_links], path, 0.1)
+    _, peer_seconds, gap = quickest([failing_links], path, 0.1)
     agrees = abs((1 - report["contraction"]["per_round"] ** 2) / gap - 1) < 1e-5
     yield Case(f"link failure preferential n={n}", "arpack", peer_seconds, seconds, agrees, 2)
 
     sp.save_npz(race.folder / "w.npz", w, compressed=False)
     seconds, report = race.ours("analyze", "--matrix", race.folder / "w.npz")
-    peer, peer_seconds, gap = quickest([given], race.folder / "w.npz")
+    _, peer_seconds, gap = quickest([given], race.folder / "w.npz")
     yield Case(f"given matrix n={n}", "arpack", peer_seconds, seconds, abs(report["spectrum"]["gap"] / gap - 1) < 1e-5, 2)
 
     for family in ("regular", "preferential"):
         path, _ = race.graph(family, n // 4 * 2)
         seconds, report = race.ours("analyze", path, "--weights", "best-constant")
-        peer, peer_seconds, gap = quickest([best_constant], path)
+        _, peer_seconds, gap = quickest([best_constant], path)
         yield Case(f"best-constant {family} n={n // 4 * 2}", "arpack", peer_seconds, seconds, abs(report["spectrum"]["gap"] / gap - 1) < 1e-5, 2)
 
-    for family, n in [("geometric", 50), ("preferential", 100)]:
+    for family, n in [("geometric", 50), ("preferential", 50)]:
         path, edges = race.graph(family, n)
         seconds, report = race.ours("analyze", path, "--weights", "fmmc")
-        peer, peer_seconds, rho = quickest([fmmc_cvxpy], edges)
+        _, peer_seconds, rho = quickest([fmmc_cvxpy], edges)
         yield Case(f"fmmc {family} n={n}", "cvxpy+SCS", peer_seconds, seconds, abs(report["spectrum"]["rho"] - rho) < 1e-3, 2)

@@ -1,41 +1,13 @@
 package matrix
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 
+	"github.com/gossipcalc/gossipcalc/internal/kernel"
 	"github.com/gossipcalc/gossipcalc/topologies"
+	"gonum.org/v1/gonum/floats"
 )
-
-// A Sequence is the Schedule that repeats a list of matrices for ever. They are
-// doubly stochastic and non-negative, so no round moves the mean or spreads the values.
-type Sequence struct{ rounds []*General }
-
-// NewSequence checks the matrices of one period.
-func NewSequence(rounds ...*General) (*Sequence, error) {
-	if len(rounds) == 0 {
-		return nil, errors.New("a sequence needs at least one matrix")
-	}
-	for t, p := range rounds {
-		switch {
-		case p.Nodes() != rounds[0].Nodes():
-			return nil, fmt.Errorf("matrix %d of the sequence has %d rows, but the first has %d", t+1, p.Nodes(), rounds[0].Nodes())
-		case !p.RowStochastic() || !p.ColumnStochastic():
-			return nil, fmt.Errorf("matrix %d of the sequence does not keep the average: its rows and its columns must all sum to 1", t+1)
-		case !p.NonNegative():
-			return nil, fmt.Errorf("matrix %d of the sequence has a negative entry", t+1)
-		}
-	}
-	return &Sequence{rounds}, nil
-}
-
-// Rounds returns one period. The caller must not modify it.
-func (s *Sequence) Rounds() []*General { return s.rounds }
-
-// At implements Schedule.
-func (s *Sequence) At(round int) Operator { return s.rounds[round%len(s.rounds)] }
 
 // A link is an undirected edge with its weight.
 type link struct {
@@ -54,8 +26,12 @@ func (l *links) Order() []int32                  { return nil }
 func (l *links) Traffic() (rounds, messages int) { return 1, 2 * len(l.up) }
 
 func (l *links) Relax(dst, x, prev []float64, c Coefficients) (sums Sums) {
-	for at, own := range x {
-		dst[at] = update(c, own, prev[at], 0)
+	if c.Keep == 1 && c.Momentum == 0 {
+		copy(dst, x)
+	} else {
+		for at, own := range x {
+			dst[at] = update(c, own, prev[at], 0)
+		}
 	}
 	if width := len(x) / l.nodes; width == 1 {
 		for _, e := range l.up {
@@ -72,9 +48,8 @@ func (l *links) Relax(dst, x, prev []float64, c Coefficients) (sums Sums) {
 			}
 		}
 	}
-	for at, own := range x {
-		include(&sums, own, dst[at])
-	}
+	sums = kernel.AddScaled(dst, x, 0, 0)
+	sums.Dot = floats.Dot(x, dst)
 	return sums
 }
 
@@ -114,13 +89,16 @@ func FailingLinks(w *W, failure float64) RandomNetwork {
 	threshold := uint64(math.Round(failure * (1 << 32)))
 	return func(rng *rand.Rand) Schedule {
 		return newDrawn(w.Nodes(), len(all), func(room []link) []link {
-			var bits, up uint64
-			for k, e := range all {
-				if bits >>= 32; k%2 == 0 {
-					bits = rng.Uint64()
-				}
+			var up uint64
+			keep := func(e link, lot uint32) {
 				room[up] = e
-				up += (threshold - 1 - bits&math.MaxUint32) >> 63 // without a branch, which could not be predicted
+				up += (threshold - 1 - uint64(lot)) >> 63 // without a branch, which could not be predicted
+			}
+			for k := 0; k < len(all); k += 2 {
+				bits := rng.Uint64()
+				if keep(all[k], uint32(bits)); k+1 < len(all) {
+					keep(all[k+1], uint32(bits>>32))
+				}
 			}
 			return room[:up]
 		})

@@ -10,24 +10,12 @@ import (
 
 var errNoOrigin = errors.New("the result was read from a file, and no longer has its network")
 
-// AllEigenvalues is WholeSpectrum for the network of a result.
-func (d *Description) AllEigenvalues() (*Eigenvalues, error) {
-	if d.origin == nil {
-		return nil, errNoOrigin
-	}
-	return WholeSpectrum(d.origin.network, d.origin.options)
-}
-
 // DistanceBounds returns the spectral bounds on the distance to stationarity after t steps. Either is NaN if there is none.
 func (a *MixingAnalysis) DistanceBounds(t float64) (lower, upper float64) {
 	if a.origin == nil || !a.origin.network.nonNegative {
 		return math.NaN(), math.NaN()
 	}
-	n := a.origin.network
-	slowest, proved, least := n.Eigenvalues.AbsGap, n.Eigenvalues.AbsGap, 1/float64(n.Graph.Nodes)
-	if n.chain != nil {
-		slowest, proved, least = n.chain.AbsGap, n.chain.SingularGap, n.chain.least
-	}
+	slowest, proved, least := a.origin.network.mixingGaps()
 	decay := func(gap float64) float64 { return math.Exp(t * math.Log1p(-min(max(gap, 0), 1))) }
 	return decay(slowest.Upper()) / 2, min(1, math.Sqrt(1/least-1)/2*decay(proved.Lower()))
 }
@@ -49,10 +37,7 @@ func (a *MixingAnalysis) Distances(ctx context.Context, eps, limit float64) (ste
 	if err != nil {
 		return nil, nil, err
 	}
-	pi := p.Balance()
-	if pi == nil {
-		pi = n.chain.Stationary
-	}
+	pi := n.stationary(p)
 	if pi == nil {
 		return nil, nil, errors.New("the chain has no one stationary distribution")
 	}

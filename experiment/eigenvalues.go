@@ -1,0 +1,37 @@
+package experiment
+
+import (
+	"context"
+
+	"github.com/gossipcalc/gossipcalc/spectral"
+)
+
+// WholeSpectrumContext is WholeSpectrum that stops when the context ends.
+func WholeSpectrumContext(ctx context.Context, network *Network, options Options) (*Eigenvalues, error) {
+	if err := network.checkDense("the whole spectrum", 3, options); err != nil {
+		return nil, err
+	}
+	p, err := network.general()
+	if err != nil {
+		return nil, err
+	}
+	options.stage("whole spectrum")
+	all := &Eigenvalues{}
+	if p.Balance() != nil {
+		all.Real, err = spectral.Eigenvalues(ctx, p)
+		return all, err
+	}
+	values, err := spectral.ComplexEigenvaluesContext(ctx, p)
+	for _, value := range values {
+		all.Real, all.Imaginary = append(all.Real, real(value)), append(all.Imaginary, imag(value))
+	}
+	return all, err
+}
+
+// AllEigenvalues is WholeSpectrum for the network of a result.
+func (d *Description) AllEigenvalues() (*Eigenvalues, error) {
+	if d.origin == nil {
+		return nil, errNoOrigin
+	}
+	return WholeSpectrum(d.origin.network, d.origin.options)
+}
