@@ -9,6 +9,7 @@ import (
 
 	"github.com/gossipcalc/gossipcalc/internal/files"
 	"github.com/gossipcalc/gossipcalc/internal/libsvm"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"github.com/gossipcalc/gossipcalc/internal/npy"
 	"github.com/gossipcalc/gossipcalc/internal/table"
 )
@@ -84,7 +85,7 @@ func fromTable(t *table.Table, label string) (*Data, error) {
 	if err := checkTexts(t, column); err != nil {
 		return nil, err
 	}
-	d := &Data{Features: t.Columns - 1, Labels: make([]float64, t.Rows), Values: t.Values[:0], Notes: t.Notes}
+	d := &Data{Features: t.Columns - 1, Labels: memory.Make[float64](t.Rows), Values: t.Values[:0], Notes: t.Notes}
 	for j := range t.Rows {
 		row := t.Values[j*t.Columns:][:t.Columns]
 		d.Labels[j] = row[column]

@@ -32,13 +32,25 @@ func (cmd *exportCommand) Run(c *console) error {
 	}
 	options := cmd.options(c)
 	cmd.Network.apply(&options)
-	network, err := cmd.open(c, options)
-	if err != nil {
-		return err
-	}
-	exported, err := experiment.Export(network, cmd.Out, options)
+	exported, err := cmd.export(c, options)
 	if err != nil {
 		return err
 	}
 	return output.write(c, report.Exported(exported))
+}
+
+// export works out W and its spectrum only if the file or the report that was asked for needs them.
+func (cmd *exportCommand) export(c *console, options experiment.Options) (*experiment.Exported, error) {
+	graphAlone := cmd.Graph != "" && cmd.Matrix == "" && !experiment.ExportsMatrix(cmd.Out)
+	if graphAlone && cmd.Format == "" && options.Weights == experiment.Defaults().Weights && options.LinkFailure == 0 && !options.Matchings {
+		if err := cmd.checkFileFlags(options); err != nil {
+			return nil, err
+		}
+		return experiment.ExportGraph(cmd.Graph, cmd.Out, options)
+	}
+	network, err := cmd.open(c, options)
+	if err != nil {
+		return nil, err
+	}
+	return experiment.Export(network, cmd.Out, options)
 }

@@ -115,3 +115,18 @@ func TestRefusedExportLeavesTheFolderAlone(t *testing.T) {
 		t.Errorf("the folder now holds %v", entries)
 	}
 }
+
+func TestGraphExportSparesTheSpectrum(t *testing.T) {
+	inFolderWith(t)
+	for _, graph := range []string{"erdos-renyi:60,degree=2 --largest-component", "grid:3x4", "exponential:9", "base:7", "random-matching:4"} {
+		if plain, full := exportedText(t, graph, "a.dot"), exportedText(t, graph+" --format json", "b.dot"); plain != full {
+			t.Errorf("%s: the file depends on the report: %q and %q", graph, plain, full)
+		}
+		if report := succeed(t, "export "+graph+" --out a.dot"); !strings.Contains(report, "nodes") || strings.Contains(report, "Spectrum") {
+			t.Errorf("%s: the report is %s", graph, report)
+		}
+	}
+	if gap := decoded[struct{ Spectrum struct{ Gap float64 } }](t, "export path:2 --out a.dot").Spectrum.Gap; gap != 1 {
+		t.Errorf("the JSON report has the gap %g, want 1", gap)
+	}
+}

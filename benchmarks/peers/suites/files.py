@@ -10,7 +10,7 @@ import re
 import subprocess
 import time
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import igraph as ig
@@ -160,9 +160,8 @@ def writing(race: Race) -> Iterator[Case]:
     path, w = race.mixing_matrix("geometric", round(2_000 * race.scale**0.5))
     edges = np.loadtxt(path, dtype=np.int32)
     yield case(path, "npy", "numpy.save", lambda out: np.save(out, w.toarray()), lambda out: np.count_nonzero(np.load(out)), 1)
-    yield case(
-        path, "csv", "savetxt", lambda out: np.savetxt(out, w.toarray(), "%.17g", ","), lambda out: np.count_nonzero(np.loadtxt(out, delimiter=",")), 2
-    )
+    load = partial(np.loadtxt, delimiter=",")
+    yield case(path, "csv", "savetxt", lambda out: np.savetxt(out, w.toarray(), "%.17g", ","), lambda out: np.count_nonzero(load(out)), 2)
 
 
 def _grid(side: int) -> int:
