@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/gossipcalc/gossipcalc/algorithms"
 	"github.com/gossipcalc/gossipcalc/algorithms/predict"
@@ -12,7 +11,6 @@ import (
 	"github.com/gossipcalc/gossipcalc/bounds"
 	"github.com/gossipcalc/gossipcalc/internal/rows"
 	"github.com/gossipcalc/gossipcalc/matrix"
-	"github.com/gossipcalc/gossipcalc/topologies"
 )
 
 // accelerate gives a run the recurrence
@@ -80,7 +78,9 @@ func AGD(p *problem.Problem, step float64) (*Solver, error) {
 // result sent back down, which takes twice the tree's depth in rounds.
 // See Scaman, Bach, Bubeck, Lee and Massoulié, ICML 2017.
 func (s *Setting) MasterWorker(step float64) (*Solver, error) {
-	depth := treeDepth(s.w.Graph())
+	const affordable = 20_000_000 // edges to visit in search of a central root
+	g := s.w.Graph()
+	_, depth := g.Center(max(24, affordable/(g.Nodes()+2*g.Edges())))
 	cost := algorithms.Cost{Gradients: float64(s.problem.MaxBlock()), Rounds: float64(2 * depth), Messages: float64(2 * (s.w.Nodes() - 1))}
 	return nesterov(s.problem, step, cost, s.instance.MasterWorker, Parameter{"depth", float64(depth)})
 }
@@ -139,32 +139,4 @@ func (r *Run) gossip(a matrix.Operator, x, spare state, rounds int) state {
 		x, spare = spare, x
 	}
 	return x
-}
-
-// treeDepth returns the depth of a breadth-first tree from a most central node,
-// or on a very large graph from the most central that a few searches find.
-func treeDepth(g *topologies.Graph) int {
-	const affordable = 20_000_000 // edges to visit
-	depth, least := int32(math.MaxInt32), make([]int32, g.Nodes())
-	for search := range max(16, affordable/(g.Nodes()+2*g.Edges())) {
-		root := slices.Index(least, slices.Min(least))
-		if least[root] >= depth {
-			break
-		}
-		distances := g.Distances(root)
-		if search%2 == 1 { // a search from the rim rules out more roots than one from the middle
-			depth = min(depth, learnEccentricities(least, g.Distances(slices.Index(distances, slices.Max(distances)))))
-		}
-		depth = min(depth, learnEccentricities(least, distances))
-	}
-	return int(depth)
-}
-
-// learnEccentricities raises each node's lower bound by the triangle inequality, and returns the root's own.
-func learnEccentricities(least, distances []int32) int32 {
-	reach := slices.Max(distances)
-	for node, d := range distances {
-		least[node] = max(least[node], d, reach-d)
-	}
-	return reach
 }

@@ -128,6 +128,8 @@ func (s *Solver) halved(ctx context.Context, options predict.Options) (*Solver, 
 			break // past the best step, each halving only doubles the count
 		} else if prediction.Count < unsettled {
 			best, unsettled = candidate, prediction.Count
+		} else if best != nil && math.Abs(prediction.Count/unsettled-2) < 0.1 {
+			break // the same holds of counts that have not settled
 		}
 	}
 	if best == nil {

@@ -207,14 +207,15 @@ func TestPushDIGingChoosesAStepForADirectedCycle(t *testing.T) {
 	within(t, "measured", float64(measure(solver, 1e-8).Measured), predicted(solver, 1e-8), 0, 1)
 }
 
-func TestTreeDepthIsTheRadius(t *testing.T) {
+func TestMasterWorkerTakesTwiceTheRadius(t *testing.T) {
 	for _, graph := range []string{"path:1", "path:8", "ring:9", "star:6", "grid:5x8", "lollipop:14,clique=8", "preferential:80,m=1", "regular:60,degree=3"} {
 		g, radius := must(topologies.Generate(graph, 1)), math.MaxInt
 		for node := range g.Nodes() {
 			radius = min(radius, int(slices.Max(g.Distances(node))))
 		}
-		if got := treeDepth(g); got != radius {
-			t.Errorf("%s: depth %d, want %d", graph, got, radius)
+		run := must(setting(open("dense:rows=9,features=2", g.Nodes(), problem.Ridge, 0.1), metropolis(graph)).MasterWorker(0)).Start()
+		if run.Advance(1); run.Cost().Rounds != float64(2*radius) {
+			t.Errorf("%s: %g rounds at a radius of %d", graph, run.Cost().Rounds, radius)
 		}
 	}
 }

@@ -38,7 +38,7 @@ type crew struct {
 
 func newCrew(height, width, entriesOfNode int) *crew {
 	const (
-		workerEntries, maxWorkers = 1 << 12, 128
+		workerEntries, maxWorkers = 1 << 13, 128
 		spanWidth, spanEntries    = 1 << 9, 1 << 14
 	)
 	workers := 1

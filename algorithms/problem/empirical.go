@@ -120,10 +120,9 @@ func (f *empirical) sumInto(dst []float64, task task, argument []float64) {
 }
 
 func (f *empirical) sumPiece(p *piece) {
-	if f.task == sumGradients || f.task == sumHessianProducts {
+	// After the other tasks, the first sum is still the caller's vector.
+	if p.value = 0; f.task == sumGradients || f.task == sumHessianProducts {
 		clear(p.sum)
-	} else {
-		p.value = 0
 	}
 	var scratch [2][maxTileRows]float64
 	for lo := p.lo; lo < p.hi; lo += f.tileRows {
@@ -193,7 +192,7 @@ func (f *empirical) frozen(theta []float64) func() smooth {
 	if f.data.route() == amongFeatures && d*d <= f.data.work() {
 		hessian = dense.New(d, d)
 		f.fillHessian(hessian, 0)
-		mirrorLower(hessian)
+		hessian.Mirror()
 	}
 	data, loss, weight, lambda, curvatures := &f.data, f.loss, f.weight, f.lambda, f.curvatures
 	return func() smooth {

@@ -97,7 +97,7 @@ func (d *Data) kernel() dense.Matrix {
 		return d.moments.kernel
 	}
 	k := dense.New(d.Rows(), d.Rows())
-	defer mirrorLower(k)
+	defer k.Mirror()
 	if !d.Sparse() {
 		dense.AddGram(k, 1, dense.Of(d.Rows(), d.Features, d.Values))
 		return k
@@ -122,15 +122,4 @@ func (d *Data) kernel() dense.Matrix {
 		}
 	}
 	return k
-}
-
-func mirrorLower(m dense.Matrix) {
-	const strip = 8 // columns, which fill a cache line
-	for left := 0; left < m.Rows; left += strip {
-		for i := left + 1; i < m.Rows; i++ {
-			for j, value := range m.Row(i)[left:min(i, left+strip)] {
-				m.Data[(left+j)*m.Stride+i] = value
-			}
-		}
-	}
 }

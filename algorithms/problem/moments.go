@@ -68,7 +68,7 @@ func (d *Data) smallerGram() (product dense.Matrix) {
 	}
 	product = dense.New(d.Features, d.Features)
 	new(gram).sum(product, d, 1, ones(d.Rows()))
-	mirrorLower(product)
+	product.Mirror()
 	return product
 }
 

@@ -68,14 +68,14 @@ def condition(x: Rows, nodes: int, loss: str) -> float:
 
 def set_up(race: Race) -> Iterator[Case]:
     """The optimum and the constants. Ours is the whole process, which also reads the file."""
-    for loss, nodes, rows, features, sparse, floor in [
-        ("logistic", 100, round(4_000 * race.scale), 28, False, 1),
-        ("ridge", 100, round(4_000 * race.scale), 28, False, 1),
-        ("logistic", 16, round(1_000 * race.scale), 500, False, 1),
-        ("ridge", 16, round(1_000 * race.scale), 500, False, 1),
-        ("logistic", 1_024, 32, 100, False, 1),
-        ("logistic", 16, 50, round(5_000 * race.scale), False, 1),
-        ("logistic", 16, round(1_500 * race.scale), 47_236, True, 1),
+    for loss, nodes, rows, features, sparse in [
+        ("logistic", 100, round(4_000 * race.scale), 28, False),
+        ("ridge", 100, round(4_000 * race.scale), 28, False),
+        ("logistic", 16, round(1_000 * race.scale), 500, False),
+        ("ridge", 16, round(1_000 * race.scale), 500, False),
+        ("logistic", 1_024, 32, 100, False),
+        ("logistic", 16, 50, round(5_000 * race.scale), False),
+        ("logistic", 16, round(1_500 * race.scale), 47_236, True),
     ]:
         x, y, words = draw(race, nodes * rows, features, sparse, loss)
         seconds, report = race.ours("bounds", f"grid:{nodes}", *words)
@@ -84,7 +84,7 @@ def set_up(race: Race) -> Iterator[Case]:
         losses = (x @ theta - y) ** 2 / 2 if loss == "ridge" else np.logaddexp(0, -y * (x @ theta))
         ours = [report["problem"][key] for key in ("kappa_local", "kappa_global", "optimal_value")]
         agrees = np.allclose(ours, [*kappas, losses.mean() + LAMBDA / 2 * theta @ theta], rtol=1e-8, atol=0)
-        yield Case(f"set up {loss} n={nodes} m={rows} d={features}", "sklearn+eig", solving + measuring, seconds, agrees, floor)
+        yield Case(f"set up {loss} n={nodes} m={rows} d={features}", "sklearn+eig", solving + measuring, seconds, agrees, 1)
 
 
 def network(race: Race, nodes: int) -> tuple[object, Laplacian]:
