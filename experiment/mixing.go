@@ -173,11 +173,17 @@ func (a *MixingAnalysis) findTime(ctx context.Context, network *Network, p *matr
 	if m.TVUpper.Finite() {
 		longest = float64(m.TVUpper)
 	}
-	if err := network.checkDense("the exact time", spectral.MixingTimeMatrices(longest), options); err != nil {
+	var steps float64
+	var found bool
+	err := network.checkDense("the exact time", spectral.MixingTimeMatrices(longest), options)
+	if err == nil {
+		steps, err = spectral.MixingTime(ctx, p, pi, m.Distance)
+	} else if steps, found = spectral.MixingTimeWithoutSquares(ctx, p, pi, m.Distance); found {
+		err = nil
+	} else {
 		a.Description = a.withReasons(err)
-		return nil
+		return ctx.Err()
 	}
-	steps, err := spectral.MixingTime(ctx, p, pi, m.Distance)
 	if steps > 1e4*exactSteps && network.Spectrum.AbsGap == 0 {
 		steps = math.Inf(1) // only rounding has damped the period
 	}

@@ -16,13 +16,9 @@ import (
 // It steps a chain that mixes fast, and follows the slow modes of a reversible one that has few. Any other
 // it squares, in O(n³ log t) time and MixingTimeMatrices of memory. Rounding moves the result by about t²·1e-16.
 func MixingTime(ctx context.Context, p *matrix.General, pi []float64, eps float64) (float64, error) {
-	if 1-slices.Min(pi) <= eps {
-		return 0, nil
-	}
 	const squaredNodes = 128
-	p = byRows(p)
-	if p.Nodes() > squaredNodes {
-		if t, ok := mixWithoutSquares(ctx, p, pi, eps); ok || ctx.Err() != nil {
+	if p = byRows(p); p.Nodes() > squaredNodes || 1-slices.Min(pi) <= eps {
+		if t, ok := MixingTimeWithoutSquares(ctx, p, pi, eps); ok || ctx.Err() != nil {
 			return t, ctx.Err()
 		}
 	}
@@ -32,8 +28,14 @@ func MixingTime(ctx context.Context, p *matrix.General, pi []float64, eps float6
 // MixingTimeMatrices returns how many dense matrices MixingTime holds at most, given a bound on its result.
 func MixingTimeMatrices(upper float64) float64 { return min(62, math.Log2(upper+1)) + 3 }
 
-// mixWithoutSquares tries the routes that may be quicker than squaring, the cheapest first. Costs are in operations of a dense product.
-func mixWithoutSquares(ctx context.Context, p *matrix.General, pi []float64, eps float64) (t float64, ok bool) {
+// MixingTimeWithoutSquares is MixingTime in the memory of four dense matrices at most.
+// It reports false if squaring would be quicker, or if the context ends.
+func MixingTimeWithoutSquares(ctx context.Context, p *matrix.General, pi []float64, eps float64) (t float64, ok bool) {
+	if 1-slices.Min(pi) <= eps {
+		return 0, true
+	}
+	// The cheapest route goes first. Costs are in operations of a dense product.
+	p = byRows(p)
 	n, steps := float64(p.Nodes()), newStepper(ctx, p, pi, eps)
 	s := mixingSearch{ctx, steps.reversal.Order(), eps}
 	squaring := func(t float64) float64 { return 2 * n * n * n * math.Log2(t) }
