@@ -72,7 +72,7 @@ func Wait(probability float64, source *rand.Rand) int {
 const (
 	batch = 256
 	// A row is asked for this many steps before its use, and a sparse row's offsets twice as many.
-	ahead = 16
+	ahead = 8
 	// Data with fewer entries stay in the cache by themselves.
 	cachedEntries = 1 << 16
 )
