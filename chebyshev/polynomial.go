@@ -33,18 +33,22 @@ func (i Interval) Eval(t int, z float64) float64 {
 func (i Interval) Roots(t int) []float64 {
 	// Roots j and k are (Hi − Lo)·sin((j+k+1)h)·sin(|j−k|h) apart, so one table has every logarithm.
 	h := math.Pi / float64(2*t)
-	logSin := make([]float64, 2*t)
-	for k := range logSin {
-		logSin[k] = math.Log(math.Sin(float64(min(k, 2*t-k)) * h))
+	table := make([]float64, 3*t) // for the multiples of h from −t on
+	for k := range table {
+		multiple := max(k-t, t-k)
+		table[k] = math.Log(math.Sin(float64(min(multiple, 2*t-multiple)) * h))
 	}
 	roots, score := make([]float64, 0, t), make([]float64, t)
 	for next := t - 1; len(roots) < t; {
 		sine := math.Sin((float64(next) + 0.5) * h)
 		roots = append(roots, i.Lo+(i.Hi-i.Lo)*sine*sine)
-		for k := range score {
-			score[k] += logSin[k+next+1] + logSin[max(k-next, next-k)] // −∞ for the root just taken
+		sums, differences, best := table[t+next+1:][:t], table[t-next:][:t], math.Inf(-1)
+		for k, s := range score[:t] {
+			s += sums[k] + differences[k] // −∞ for the root just taken
+			if score[k] = s; s > best {
+				best = s
+			}
 		}
-		best := floats.Max(score)
 		next = slices.IndexFunc(score, func(s float64) bool { return s >= best-1e-9 }) // ties go to the smaller
 	}
 	return roots

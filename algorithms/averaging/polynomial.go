@@ -41,25 +41,22 @@ func NewFiniteTime(eigenvalues []float64) FiniteTime {
 		rest = rest[size:]
 	}
 	// Leja order: the largest first, then always the one farthest from those before it.
-	distance := make([]float64, len(roots))
+	distance := make([]float64, len(roots)) // the logarithm of the product of those distances, and at the end of all
 	slices.Reverse(roots)
+	logProduct := 0.0
 	for k := range roots {
 		next := k + floats.MaxIdx(distance[k:])
-		roots[k], roots[next], distance[next] = roots[next], roots[k], distance[k]
+		roots[k], roots[next], distance[k], distance[next] = roots[next], roots[k], distance[next], distance[k]
+		logProduct += math.Log(roots[k])
 		for j := k + 1; j < len(roots); j++ {
-			distance[j] += math.Log(math.Abs(roots[j] - roots[k]))
+			apart := math.Log(math.Abs(roots[j] - roots[k]))
+			distance[j], distance[k] = distance[j]+apart, distance[k]+apart
 		}
 	}
 	// A root that is slightly off leaves its mode times the slope of the polynomial there.
 	worst := math.Inf(-1)
-	for k, z := range roots {
-		slope := -math.Log(z)
-		for j, root := range roots {
-			if j != k {
-				slope += math.Log(math.Abs(1 - z/root))
-			}
-		}
-		worst = max(worst, slope)
+	for _, apart := range distance {
+		worst = max(worst, apart-logProduct)
 	}
 	return FiniteTime{roots, uncertainty * math.Exp(worst)}
 }

@@ -140,7 +140,7 @@ func convergence(c *experiment.Comparison, axes Axes) (*figure, error) {
 	}
 	y := axes.vertical(curves, c.Eps)
 	x.label, y.label = axes.X.label(c), axes.Y.label(c)
-	title := fmt.Sprintf("%s, %s weights", c.Graph.Name, c.Weights)
+	title := networkTitle(c.Description)
 	if c.Problem.Data != "" {
 		title = fmt.Sprintf("%s, %s on %s", c.Graph.Name, c.Problem.Kind, filepath.Base(c.Problem.Data))
 	} else if !c.Problem.Averages() {

@@ -26,7 +26,7 @@ func distanceFigure(a *experiment.MixingAnalysis) (*figure, error) {
 		return nil, cmp.Or(absent, errors.New("there is nothing to plot"))
 	}
 	x := axis{label: "steps", max: end, whole: true}
-	f := newFigure(fmt.Sprintf("%s, %s weights", a.Graph.Name, a.Weights), x, axis{label: "total-variation distance to stationarity", log: true, min: floor, max: 1.3})
+	f := newFigure(networkTitle(a.Description), x, axis{label: "total-variation distance to stationarity", log: true, min: floor, max: 1.3})
 	if absent == nil {
 		var points plotter.XYs
 		for k := range steps {

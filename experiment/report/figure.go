@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 
+	"github.com/gossipcalc/gossipcalc/experiment"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
@@ -35,6 +36,10 @@ func newFigure(title string, x, y axis) *figure {
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 230}, color.Gray{Y: 230}
 	f.plot.Add(grid)
 	return f
+}
+
+func networkTitle(d experiment.Description) string {
+	return d.Graph.Name + ", " + d.Weights + " weights"
 }
 
 // lettering keeps the end of a long text, which is where a path has its name.

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -13,7 +12,7 @@ import (
 // spectrumFigure shows the eigenvalues of W in order, or in the complex plane. Of a large network it shows only the ends.
 func spectrumFigure(a *experiment.Analysis) (drawing, error) {
 	all, s, nodes := a.Eigenvalues, a.Spectrum, float64(a.Graph.Nodes)
-	title := fmt.Sprintf("%s, %s weights", a.Graph.Name, a.Weights)
+	title := networkTitle(a.Description)
 	var absent error
 	if all == nil {
 		all, absent = a.AllEigenvalues()

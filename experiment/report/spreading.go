@@ -62,7 +62,7 @@ func (s strip) size() (width, height vg.Length) {
 
 func (s strip) draw(page draw.Canvas) {
 	left, top := page.Min.X+labelHeight, page.Max.Y-2*labelHeight
-	page.FillText(lettered(12, draw.XLeft, draw.YTop), vg.Point{X: left, Y: page.Max.Y}, fmt.Sprintf("%s, %s weights", s.Graph.Name, s.Weights))
+	page.FillText(lettered(12, draw.XLeft, draw.YTop), vg.Point{X: left, Y: page.Max.Y}, networkTitle(s.Description))
 	below := top - stripPanel - captionRoom
 	page.FillText(upright(lettered(11, draw.XCenter, draw.YTop)), vg.Point{X: page.Min.X, Y: top - stripPanel/2}, "plain gossip")
 	page.FillText(upright(lettered(11, draw.XCenter, draw.YTop)), vg.Point{X: page.Min.X, Y: below - stripPanel/2}, "with Chebyshev")
