@@ -81,8 +81,15 @@ func (s mixingSearch) run(distances distanceFunc, t, limit float64) (_ float64, 
 	for k := range suspects {
 		suspects[k] = starts[k*(len(starts)-1)/max(1, len(suspects)-1)]
 	}
+	worst := func(t float64) float64 {
+		slack := 1e-5 * s.eps
+		if rough := slices.Max(distances(suspects, t, slack)); rough <= s.eps || rough > s.eps+3*slack {
+			return rough
+		}
+		return slices.Max(distances(suspects, t, 0))
+	}
 	for slack := s.eps / 32; len(suspects) > 0; slack = 0 {
-		if t, ok = s.crossing(func(t float64) float64 { return slices.Max(distances(suspects, t, 0)) }, t, limit); !ok {
+		if t, ok = s.crossing(worst, t, limit); !ok {
 			return 0, false
 		}
 		starts = slices.DeleteFunc(slices.Clone(starts), func(start int32) bool { return slices.Contains(suspects, start) })
