@@ -61,7 +61,8 @@ func arnoldiGap(ctx context.Context, p *matrix.General, scales []float64, nearby
 	}
 	rate := math.Abs(math.Log(shrink)) / float64(a.power)
 	a.power, a.centreEvery = int(max(1, min(16/rate, 64))), int(max(1, min(6/rate, 400)))
-	budget := min(maxWork/2, max(1e8, math.Pow(float64(n), 3)))
+	budget := min(2*maxWork, max(1e8, math.Pow(float64(n), 3)))
+	before := math.Inf(1) // the error some restarts ago
 	for size, restarts, work := 0, 0, 0.0; work < budget; {
 		// A look at the Ritz values costs as much as reading some millions of entries, so cheap vectors come in larger batches.
 		vectorWork := float64(a.power)*entries(p) + basisSize*float64(n)
@@ -85,14 +86,18 @@ func arnoldiGap(ctx context.Context, p *matrix.General, scales []float64, nearby
 			continue
 		}
 		size = a.restart(r)
+		if restarts++; restarts%4 != 1 {
+			continue
+		}
 		// Slow progress calls for a higher power, from a blend of the best vectors so far.
-		if restarts++; restarts%6 == 0 && rate*power < 50 && a.power < 400 {
+		slow := gap.Error > before/3
+		if before = gap.Error; slow && rate*power < 50 && a.power < 400 {
 			for k := 1; k < size; k++ {
 				floats.Add(start, a.basis.Row(k))
 			}
 			floats.Scale(1/floats.Norm(start, 2), start)
 			a.h.Zero()
-			a.power, size = 4*a.power, 0
+			a.power, size, restarts, before = 4*a.power, 0, 0, math.Inf(1)
 		}
 	}
 	return Estimate{}, fmt.Errorf("%w: too many eigenvalues have nearly the same modulus; a larger --tol may do", ErrNotConverged)

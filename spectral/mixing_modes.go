@@ -14,20 +14,20 @@ import (
 )
 
 // So many solves with I + τ(I − S²) leave at least as much of each mode as 2τ·filterSolves steps of the chain do.
-const filterSolves = 16
+const filterSolves = 24
 
 // modesCost is that of finding so many modes and searching with them, in operations of a dense product.
 func (s symmetricForm) modesCost(modes float64) float64 {
 	n := float64(len(s.nodes))
 	width := min(2*float64(s.width), n/2)
-	return 3*n*width*width + modes*(8*filterSolves*n*(width+150)+3*n*n+30*n*modes+150*modes*modes)
+	return 3*n*width*width + modes*(8*filterSolves*n*(width+100)+3*n*n+30*n*modes+150*modes*modes)
 }
 
 // mixByModes finds the mixing time from the few eigenvectors that outlast a horizon a little short of it. If the horizon proves too late, it takes an earlier one.
 // It reports false if they are so many that a rival, whose cost depends on the time, would be quicker.
 func (s symmetricForm) mixByModes(search mixingSearch, rival func(t float64) float64) (float64, bool) {
 	// Before this horizon, the filter would leave something of every mode.
-	const leastGap, leastHorizon = 1e-12, 20 * filterSolves
+	const leastGap, leastHorizon = 1e-12, 300
 	square := s.squared()
 	factor, ok := square.resolvent(1 - leastGap)
 	if !ok {
@@ -87,8 +87,8 @@ func (s symmetricForm) outlasting(ctx context.Context, square square, horizon fl
 	if !ok {
 		return dense.Matrix{}, false
 	}
-	// If eigenvalues are evenly spread, the modes that survive are about 6 times the sum of the squares that one solve leaves of each.
-	if left := floats.Norm(s.filter(factor, s.noise(0), 1, 1/(1+tau)).Data, 2); !affordable(6 * 3 * left * left / blockStarts) {
+	// If eigenvalues are evenly spread, the modes that survive are about 4 times the sum of the squares that one solve leaves of each.
+	if left := floats.Norm(s.filter(factor, s.noise(0), 1, 1/(1+tau)).Data, 2); !affordable(4 * 3 * left * left / blockStarts) {
 		return dense.Matrix{}, false
 	}
 	basis, rounding := slices.Clone(s.root), ulp*(horizon+500)

@@ -35,14 +35,13 @@ func (b Band) panel(lo, hi int) (corner, below, rest Matrix) {
 	return b.Block(lo, hi, lo, hi), below, rest
 }
 
-// SolveLower replaces x by L⁻¹x, for an x of a few columns.
+// SolveLower replaces x by L⁻¹x on one thread, for an x of a few columns.
 func (b Band) SolveLower(x Matrix) {
 	require(x.Rows == b.Rows)
-	for top := 0; top < b.Rows; top += 2 * tileRows {
-		bottom := min(top+2*tileRows, b.Rows)
-		if left := b.start(top); left < top {
-			AddProduct(x.Slab(top, bottom), -1, b.Block(top, bottom, left, top), x.Slab(left, top))
-		}
+	var p panel
+	for top := 0; top < b.Rows; top += tileRows {
+		bottom := min(top+tileRows, b.Rows)
+		p.subtractSolved(x, top, bottom, b.plain(), b.start(top), top)
 		for i := top; i < bottom; i++ {
 			for j := max(top, b.start(i)); j < i; j++ {
 				floats.AddScaled(x.Row(i), -b.Row(i)[j], x.Row(j))
@@ -52,19 +51,28 @@ func (b Band) SolveLower(x Matrix) {
 	}
 }
 
-// SolveUpper replaces x by L⁻ᵀx, for an x of a few columns.
+// SolveUpper is SolveLower for L⁻ᵀx.
 func (b Band) SolveUpper(x Matrix) {
 	require(x.Rows == b.Rows)
-	for bottom := b.Rows; bottom > 0; bottom -= 2 * tileRows {
-		top := max(0, bottom-2*tileRows)
+	var p panel
+	for bottom := b.Rows; bottom > 0; bottom -= tileRows {
+		top := max(0, bottom-tileRows)
+		p.subtractSolved(x, top, bottom, b.transposed(), bottom, min(b.Rows, bottom+b.width))
 		for i := bottom - 1; i >= top; i-- {
 			floats.Scale(1/b.Row(i)[i], x.Row(i))
 			for j := max(top, b.start(i)); j < i; j++ {
 				floats.AddScaled(x.Row(j), -b.Row(i)[j], x.Row(i))
 			}
 		}
-		if left := b.start(top); left < top {
-			AddTransposedProduct(x.Slab(left, top), -1, b.Block(top, bottom, left, top), x.Slab(top, bottom))
+	}
+}
+
+// subtractSolved takes a[top:bottom, lo:hi]·x[lo:hi] from x[top:bottom].
+func (p *panel) subtractSolved(x Matrix, top, bottom int, a factor, lo, hi int) {
+	for k := lo; k < hi; k += maxDepth {
+		for left := 0; left < x.Cols; left += tileCols {
+			right := min(left+tileCols, x.Cols)
+			addStrip(x.Block(top, bottom, left, right), -1, a.from(top, k), p.pack(x.Block(k, min(k+maxDepth, hi), left, right)), tileCols)
 		}
 	}
 }
