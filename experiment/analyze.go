@@ -1,13 +1,10 @@
 package experiment
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"math"
 
 	"github.com/gossipcalc/gossipcalc/bounds"
-	"github.com/gossipcalc/gossipcalc/matrix"
 	"github.com/gossipcalc/gossipcalc/spectral"
 )
 
@@ -104,77 +101,4 @@ func (r *Rounds) setBounds(s spectral.Spectrum, eps float64) error {
 		return errors.New(whyGossipFails(s))
 	}
 	return nil
-}
-
-// A Bottleneck is the best sweep cut of the Fiedler vector.
-type Bottleneck struct {
-	Conductance float64     `json:"conductance"` // the weight of the cut over the sum of the degrees in Side
-	Side        []string    `json:"side"`        // the nodes of the part with the smaller such sum
-	Edges       [][2]string `json:"edges"`       // those that are cut
-	Fiedler     []float64   `json:"-"`           // an entry for each node
-}
-
-// FindBottleneck returns where an undirected network is thinnest. It takes the
-// Fiedler vector of W, or of the Metropolis weights if there is no one W with positive edge weights.
-func FindBottleneck(ctx context.Context, network *Network, options Options) (*Bottleneck, error) {
-	if network.Graph.Directed || network.Graph.Nodes == 1 {
-		return nil, fmt.Errorf("a bottleneck is found in an undirected graph of two nodes or more, which %s is not", network.Graph.Name)
-	}
-	if err := network.disconnected(); err != nil {
-		return nil, fmt.Errorf("there is no bottleneck to find: %w", err)
-	}
-	g, err := network.from.build(options)
-	if err != nil {
-		return nil, err
-	}
-	var w *matrix.W
-	if network.Is(Symmetric) {
-		w, err = network.W()
-	} else {
-		w, err = matrix.New(g, matrix.Metropolis)
-	}
-	if err != nil {
-		return nil, err
-	}
-	fiedler, err := spectral.Fiedler(ctx, w, options.spectral())
-	if err != nil {
-		return nil, err
-	}
-	cut := g.SweepCut(fiedler)
-	b := &Bottleneck{Conductance: cut.Conductance, Fiedler: fiedler}
-	for _, node := range cut.Side {
-		b.Side = append(b.Side, g.Name(int(node)))
-	}
-	for _, edge := range cut.Edges {
-		b.Edges = append(b.Edges, [2]string{g.Name(edge.From), g.Name(edge.To)})
-	}
-	return b, nil
-}
-
-// Eigenvalues are all those of a matrix, by falling value, or by falling modulus if they need not be real.
-type Eigenvalues struct {
-	Real      []float64 `json:"real"`
-	Imaginary []float64 `json:"imaginary,omitempty"`
-}
-
-// WholeSpectrum returns all eigenvalues of a network that does not change. Beyond 2,000 nodes it needs Exact.
-func WholeSpectrum(network *Network, options Options) (*Eigenvalues, error) {
-	if err := network.checkDense("the whole spectrum", 3, options); err != nil {
-		return nil, err
-	}
-	p, err := network.general()
-	if err != nil {
-		return nil, err
-	}
-	options.stage("whole spectrum")
-	all := &Eigenvalues{}
-	if p.Balance() != nil {
-		all.Real, err = spectral.Eigenvalues(context.Background(), p)
-		return all, err
-	}
-	values, err := spectral.ComplexEigenvalues(p)
-	for _, value := range values {
-		all.Real, all.Imaginary = append(all.Real, real(value)), append(all.Imaginary, imag(value))
-	}
-	return all, err
 }

@@ -6,6 +6,17 @@ import (
 	"github.com/gossipcalc/gossipcalc/spectral"
 )
 
+// Eigenvalues are all those of a matrix, by falling value, or by falling modulus if they need not be real.
+type Eigenvalues struct {
+	Real      []float64 `json:"real"`
+	Imaginary []float64 `json:"imaginary,omitempty"`
+}
+
+// WholeSpectrum returns all eigenvalues of a network that does not change. Beyond 2,000 nodes it needs Exact.
+func WholeSpectrum(network *Network, options Options) (*Eigenvalues, error) {
+	return WholeSpectrumContext(context.Background(), network, options)
+}
+
 // WholeSpectrumContext is WholeSpectrum that stops when the context ends.
 func WholeSpectrumContext(ctx context.Context, network *Network, options Options) (*Eigenvalues, error) {
 	if err := network.checkDense("the whole spectrum", 3, options); err != nil {

@@ -35,7 +35,7 @@ func (cmd *analyzeCommand) Run(c *console) error {
 	}
 	analysis, err := experiment.Analyze(network, options)
 	if err == nil && cmd.Eigenvalues {
-		analysis.Eigenvalues, err = experiment.WholeSpectrum(network, options)
+		analysis.Eigenvalues, err = experiment.WholeSpectrumContext(c.ctx, network, options)
 	}
 	if err == nil && cmd.Bottleneck {
 		analysis.Bottleneck, err = experiment.FindBottleneck(c.ctx, network, options)
