@@ -42,7 +42,7 @@ func MixingTimeWithoutSquares(ctx context.Context, p *matrix.General, pi []float
 	if isCirculant(p) { // all starts are alike
 		s.starts, squaring = s.starts[:1], func(t float64) float64 { return 50 * n * n * math.Log2(t) }
 	}
-	if p.Balance() != nil && steps.lingers() {
+	if suitsSymmetricForm(p) && steps.lingers() {
 		form := symmetrize(p)
 		fewModes := func(t float64) float64 { return min(squaring(t), form.modesCost(4*blockStarts)) }
 		if t, ok = s.run(steps.distances, 1, steps.limit(len(s.starts), fewModes)); ok {
@@ -54,6 +54,12 @@ func MixingTimeWithoutSquares(ctx context.Context, p *matrix.General, pi []float
 		}
 	}
 	return s.run(steps.distances, 1, steps.limit(len(s.starts), squaring))
+}
+
+// suitsSymmetricForm reports whether a chain is reversible, and has no start so unlikely
+// that dividing by the root of its probability would magnify an absolute error much.
+func suitsSymmetricForm(p *matrix.General) bool {
+	return p.Balance() != nil && slices.Min(p.Balance())*float64(p.Nodes()) >= 1e-4
 }
 
 // Starts are followed in blocks of this many.

@@ -25,7 +25,7 @@ func newStepper(ctx context.Context, p *matrix.General, pi []float64, eps float6
 	transpose := p.T()
 	reversal := timeReversal(transpose, pi, narrowOrder(p, transpose).nodes)
 	// The expansion needs real eigenvalues, and its error is absolute.
-	return &stepper{ctx, reversal, arrange(reversal.Order(), pi), eps, p.Balance() != nil && eps >= 1e-6}
+	return &stepper{ctx, reversal, arrange(reversal.Order(), pi), eps, suitsSymmetricForm(p) && eps >= 1e-6}
 }
 
 // cost is that of following so many starts for t steps, in operations of a dense product.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"github.com/gossipcalc/gossipcalc/topologies"
+	"gonum.org/v1/gonum/floats"
 )
 
 func chainOn(t testing.TB, spec string, weigh func(*topologies.Graph) *matrix.General) *matrix.General {
@@ -80,6 +81,31 @@ func TestDirectedChainsStepAndSquareAlike(t *testing.T) {
 	steps := newStepper(t.Context(), p, chain.Stationary, 0.25)
 	if got, _ := (mixingSearch{t.Context(), steps.reversal.Order(), 0.25}).run(steps.distances, 1, 1e5); got != want || want < 50 {
 		t.Errorf("stepping takes %g steps, and squaring %g", got, want)
+	}
+}
+
+// A path whose weights fall steeply along its tail mixes slowly, and has starts of probability 1e-60.
+func TestUnlikelyStartsDoNotMagnifyRounding(t *testing.T) {
+	for _, nodes := range []int{230, 600} {
+		list := topologies.EdgeList{Nodes: nodes}
+		for node := range nodes - 1 {
+			list.Add(node, node+1)
+			list.Weights = append(list.Weights, math.Pow(0.5, float64(max(0, 200-node))))
+		}
+		g, _ := list.Graph()
+		p := matrix.NewLazyWalk(g)
+		want := 0.0
+		for _, start := range []int{0, nodes - 1} {
+			x, y, forwards, steps := make([]float64, nodes), make([]float64, nodes), p.T(), 0.0
+			for x[start] = 1; floats.Distance(x, p.Balance(), 1) > 0.5; steps++ {
+				forwards.Multiply(y, x)
+				x, y = y, x
+			}
+			want = max(want, steps)
+		}
+		if got, err := MixingTime(t.Context(), p, p.Balance(), 0.25); got != want || err != nil {
+			t.Errorf("%d nodes: %g steps (%v), want %g", nodes, got, err, want)
+		}
 	}
 }
 

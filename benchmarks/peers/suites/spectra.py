@@ -180,7 +180,7 @@ def mixing(race: Race) -> Iterator[Case]:
         ("mesh-3d", 2_000, "metropolis", [eigh], 2),
         ("small-world", 2_000, "walk", [eigh], 1),
         ("regular", 2_000, "walk", [stepping], 1),
-        ("preferential", 2_000, "metropolis", [eigh], 2),
+        ("preferential", 2_000, "metropolis", [eigh], 1),
         ("geometric", round(3_500 * race.scale ** (1 / 3)), "metropolis", [eigh], 2),
     ]:
         path, _ = race.graph(family, n)
@@ -277,7 +277,7 @@ def networks(race: Race) -> Iterator[Case]:
     sp.save_npz(race.folder / "w.npz", w, compressed=False)
     seconds, report = race.ours("analyze", "--matrix", race.folder / "w.npz")
     _, peer_seconds, gap = quickest([given], race.folder / "w.npz")
-    yield Case(f"given matrix n={n}", "arpack", peer_seconds, seconds, abs(report["spectrum"]["gap"] / gap - 1) < 1e-5, 2)
+    yield Case(f"given matrix n={n}", "arpack", peer_seconds, seconds, abs(report["spectrum"]["gap"] / gap - 1) < 1e-5, 1)
 
     for family in ("regular", "preferential"):
         path, _ = race.graph(family, n // 4 * 2)
