@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 
@@ -110,6 +111,9 @@ func (a *archive) integers(name string, least, greatest int) []int32 {
 	if array == nil {
 		return nil
 	}
+	if usual := array.Int32s(); usual != nil && !slices.ContainsFunc(usual, func(value int32) bool { return int(value) < least || int(value) > greatest }) {
+		return usual
+	}
 	values, err := array.Floats(a.maxMemory)
 	a.fail(name, err)
 	integers := memory.Make[int32](len(values))
@@ -182,6 +186,11 @@ func (a *archive) compressed(e *Entries, height, width int) bool {
 			return false
 		}
 		for _, column := range columns[offsets[row]:offsets[row+1]] {
+			if height*width == 1 {
+				e.Pairs[2*k], e.Pairs[2*k+1] = int32(row), column
+				k++
+				continue
+			}
 			for i := range height {
 				for j := range width {
 					e.Pairs[2*k], e.Pairs[2*k+1] = int32(row*height+i), int32(int(column)*width+j)

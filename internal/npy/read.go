@@ -114,7 +114,7 @@ func (a *Array) Floats(maxMemory int64) ([]float64, error) {
 	if len(a.Shape) == 2 {
 		columns = a.Shape[1]
 	}
-	values := a.view()
+	values := view[float64](a, 'f')
 	converted := values == nil
 	if converted {
 		if err := memory.Check(maxMemory, "the array", float64(len(a.data))+8*float64(count)); err != nil {
@@ -147,13 +147,21 @@ func (a *Array) Floats(maxMemory int64) ([]float64, error) {
 	return values, nil
 }
 
-// view returns the data as it lies, if that is already the layout of a []float64.
-func (a *Array) view() []float64 {
-	start := unsafe.Pointer(&a.data[0])
-	if a.kind != 'f' || a.size != 8 || a.Fortran || a.bigEndian || uintptr(start)%8 != 0 || binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
+// Int32s returns the values of an array of up to two dimensions if they are 32-bit integers, and otherwise nil.
+func (a *Array) Int32s() []int32 {
+	if len(a.data) == 0 || len(a.Shape) > 2 {
 		return nil
 	}
-	return unsafe.Slice((*float64)(start), len(a.data)/8)
+	return view[int32](a, 'i')
+}
+
+// view returns the data as it lies, if that is already the layout of a []T.
+func view[T int32 | float64](a *Array, kind byte) []T {
+	start, size := unsafe.Pointer(&a.data[0]), unsafe.Sizeof(T(0))
+	if a.kind != kind || a.size != int(size) || a.Fortran || a.bigEndian || uintptr(start)%size != 0 || binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
+		return nil
+	}
+	return unsafe.Slice((*T)(start), len(a.data)/a.size)
 }
 
 // convert stores count elements, from the first given on, in every stride-th value.

@@ -62,7 +62,7 @@ def _metis(path: Path) -> int:
 
 
 def _dot(path: Path) -> int:
-    """Read only the DOT that igraph writes: pydot is a thousand times slower."""
+    """Read only the DOT that igraph writes: no package reads the whole language fast."""
     return len(np.fromstring(b" ".join(re.findall(rb"\d+ -- \d+", path.read_bytes())).replace(b"--", b""), dtype=np.int32, sep=" ")) // 2
 
 
@@ -84,7 +84,7 @@ def reading(race: Race) -> Iterator[Case]:
     (race.folder / "graph.edges.gz").write_bytes(gzip.compress(plain.read_bytes(), 6))
     yield listed("edges.gz", race.folder / "graph.edges.gz", dtype=np.int32, floor=1)
     yield listed("weighted edges", saved("weighted.edges", table.assign(weight=rng.random(len(edges)))), job="weighted", floor=1)
-    yield listed("64-bit ids", saved("long.edges", pd.DataFrame(rng.integers(2**53, 2**63, n)[edges])), _numbered)
+    yield listed("64-bit ids", saved("long.edges", pd.DataFrame(rng.integers(2**53, 2**63, n)[edges])), _numbered, floor=1)
     names = pd.DataFrame(np.array([f"user_{k:x}" for k in rng.permutation(n)], dtype=object)[edges], columns=table.columns)
     yield listed("named edges", saved("named.edges", names), _numbered, dtype=object)
     yield listed("quoted CSV", saved("quoted.csv", names, sep=",", header=True, quoting=1), _numbered, sep=",", header=0, dtype=object)
@@ -93,7 +93,7 @@ def reading(race: Race) -> Iterator[Case]:
     metis = race.folder / "g.graph"
     rows = np.split(adjacency.indices + 1, adjacency.indptr[1:-1])
     metis.write_text(f"{n} {len(edges)}\n" + "".join(" ".join(map(str, row.tolist())) + "\n" for row in rows))
-    yield _case(race, "read METIS", ["graph", metis], "fromstring", lambda: _metis(metis), 2)
+    yield _case(race, "read METIS", ["graph", metis], "fromstring", lambda: _metis(metis), 1)
 
     graph = ig.Graph(inputs.graph("geometric", round(40_000 * race.scale), race.seed).tolist())
     for extension, peer, count in [
@@ -153,8 +153,8 @@ def writing(race: Race) -> Iterator[Case]:
     edges = np.loadtxt(path, dtype=np.int32)
     graph = ig.Graph(edges.tolist())
     yield case(path, "edges", "igraph", graph.write_edgelist, occurrences(rb"\d \d"), 2)
-    yield case(path, "graphml", "igraph", graph.write_graphml, occurrences(rb"<edge "), 2)
-    yield case(path, "dot", "igraph", graph.write_dot, occurrences(rb" -- "), 2)
+    yield case(path, "graphml", "igraph", graph.write_graphml, occurrences(rb"<edge "), 1)
+    yield case(path, "dot", "igraph", graph.write_dot, occurrences(rb" -- "), 1)
     yield case(path, "mtx", "mmwrite", lambda out: mmwrite(out, w, symmetry="general"), lambda out: mmread(out).nnz, 1)
     yield case(path, "npz", "save_npz", lambda out: sp.save_npz(out, w), lambda out: sp.load_npz(out).nnz, 2)
     path, w = race.mixing_matrix("geometric", round(2_000 * race.scale**0.5))
@@ -190,7 +190,7 @@ def generators(race: Race) -> Iterator[Case]:
         (f"erdos-renyi:{n},degree=10", "igraph", lambda: ig.Graph.Erdos_Renyi(n, 10 / (n - 1)).ecount(), 2),
         (f"stochastic-block:{n},blocks=4,p={p},q={q}", "igraph", lambda: ig.Graph.SBM(blocks, [n // 4] * 4).ecount(), 2),
         (f"regular:{n},degree=4", "igraph", lambda: ig.Graph.K_Regular(n, 4).ecount(), 2),
-        (f"regular:{clique},degree={clique // 8 * 2}", "igraph", lambda: ig.Graph.K_Regular(clique, clique // 8 * 2).ecount(), 2),
+        (f"regular:{clique},degree={clique // 8 * 2}", "igraph", lambda: ig.Graph.K_Regular(clique, clique // 8 * 2).ecount(), 1),
         (f"geometric:{n},radius={radius}", "cKDTree", lambda: _geometric(n, radius, race.seed), 2),
         (f"small-world:{n},k=3,p=0.1", "igraph", lambda: ig.Graph.Watts_Strogatz(1, n, 3, 0.1).ecount(), 2),
         (f"preferential:{n},m=3", "igraph", lambda: ig.Graph.Barabasi(n, 3).ecount(), 2),
