@@ -79,7 +79,7 @@ func planPairwise(accelerated bool) func(context.Context, *Case) (Plan, error) {
 		plan := c.averagingPlan(bounds.GossipOrder(rate, eps), guarantee, nil)
 		plan.Parameters, plan.Notes = parameters, []string{"counts: each is one exchange between two nodes, not a round of all"}
 		c.randomize(&plan, 16*float64(len(problem.Start.Deviation()))+4096, func(trial int) algorithms.Method {
-			return averaging.NewPairwise(e.mean.Graph(), moments.Momentum, problem.Start, random.NewSource(c.Options.Seed, "pairwise", trial))
+			return averaging.NewPairwise(e.mean.Graph(), moments.Momentum, problem.Start, random.New(c.Options.Seed, "pairwise", trial))
 		})
 		plan.Predict = c.unlessConstant(func(ctx context.Context, _ *AveragingProblem) (Count, error) {
 			return c.momentCount(ctx, moments, e.spectrum, true, guarantee.Count(eps))

@@ -90,7 +90,9 @@ func BenchmarkPairwise(b *testing.B) {
 		x.Apply(func(node, _ int, _ float64) float64 { return float64(node) }, x)
 		start, _ := averaging.NewStart(w.Laplacian(), x)
 		for name, momentum := range map[string]averaging.Momentum{"plain": {}, "accelerated": averaging.NewMomentum(1e-9, 1e5)} {
-			b.Run(spec+"/"+name, func(b *testing.B) { averaging.NewPairwise(g, momentum, start, rand.NewPCG(1, 1)).Advance(b.N) })
+			b.Run(spec+"/"+name, func(b *testing.B) {
+				averaging.NewPairwise(g, momentum, start, rand.New(rand.NewPCG(1, 1))).Advance(b.N)
+			})
 		}
 	}
 }

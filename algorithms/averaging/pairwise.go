@@ -51,7 +51,7 @@ func (m Momentum) pull() float64 { return m.Theta / (1 + m.Theta) }
 type Pairwise struct {
 	graph    *topologies.Graph
 	momentum Momentum
-	source   rand.Source
+	rng      *rand.Rand
 	start    *Start
 
 	// x is mid + fade·half and y is mid − fade·half, so that idle nodes need no work.
@@ -65,9 +65,9 @@ type Pairwise struct {
 	means      []float64
 }
 
-// NewPairwise starts the method on a connected, undirected graph. It owns the source from then on.
-func NewPairwise(g *topologies.Graph, momentum Momentum, start *Start, source rand.Source) *Pairwise {
-	p := &Pairwise{graph: g, momentum: momentum, source: source, start: start, entries: start.byNode(), fade: 1, means: make([]float64, start.Columns())}
+// NewPairwise starts the method on a connected, undirected graph. It owns the generator from then on.
+func NewPairwise(g *topologies.Graph, momentum Momentum, start *Start, rng *rand.Rand) *Pairwise {
+	p := &Pairwise{graph: g, momentum: momentum, rng: rng, start: start, entries: start.byNode(), fade: 1, means: make([]float64, start.Columns())}
 	if x := p.entries; momentum.Theta > 0 {
 		p.entries, p.means = memory.Make[float64](2*len(x)), make([]float64, 2*start.Columns())
 		for k, value := range x {
@@ -98,7 +98,7 @@ func (p *Pairwise) draw() {
 	offsets, neighbors, _ := p.graph.Adjacency()
 	nodes := uint64(len(offsets) - 1)
 	for k := range p.drawn {
-		node, fraction := bits.Mul64(p.source.Uint64(), nodes)
+		node, fraction := bits.Mul64(p.rng.Uint64(), nodes)
 		first, end := offsets[node], offsets[node+1]
 		choice, _ := bits.Mul64(fraction, uint64(end-first))
 		p.drawn[k][0], p.drawn[k][1] = int32(node), first+int32(choice)

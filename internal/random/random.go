@@ -9,14 +9,9 @@ import (
 // New returns the stream for one purpose, such as "start". The index tells
 // apart streams of one purpose, such as trials or chunks of a parallel loop.
 func New(seed uint64, purpose string, index int) *rand.Rand {
-	return rand.New(NewSource(seed, purpose, index))
-}
-
-// NewSource is New for a loop that only takes bits, and would feel the second call.
-func NewSource(seed uint64, purpose string, index int) *rand.PCG {
 	name := fnv.New64a()
 	name.Write([]byte(purpose))
 	// One round of mixing, so that neighbouring seeds give unrelated states.
 	mixer := rand.NewPCG(seed, name.Sum64()+uint64(index))
-	return rand.NewPCG(mixer.Uint64(), mixer.Uint64())
+	return rand.New(rand.NewPCG(mixer.Uint64(), mixer.Uint64()))
 }

@@ -117,7 +117,7 @@ def polynomials(race: Race) -> Iterator[Case]:
 
 
 def pairwise(race: Race) -> Iterator[Case]:
-    for family, n, steps in [("mesh-2d", 1_024, 400_000), ("preferential", 100_000, 1_500_000)]:
+    for family, n, steps in [("mesh-2d", 1_024, 150_000), ("preferential", 100_000, 1_500_000)]:
         words, w, start = averaging_start(race, family, n)
         w.setdiag(0)
         w.eliminate_zeros()
@@ -130,6 +130,9 @@ def pairwise(race: Race) -> Iterator[Case]:
 
 
 def optimum_of(signed: np.ndarray | sp.csr_array) -> np.ndarray:
+    if isinstance(signed, np.ndarray):
+        return solvers.logistic_optimum(signed, RIDGE)
+
     def objective(theta: np.ndarray) -> tuple[float, np.ndarray]:
         margins = signed @ theta
         return np.logaddexp(0, -margins).mean() + RIDGE * theta @ theta / 2, RIDGE * theta - expit(-margins) @ signed / len(margins)
