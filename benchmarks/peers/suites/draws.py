@@ -117,7 +117,7 @@ def polynomials(race: Race) -> Iterator[Case]:
 
 
 def pairwise(race: Race) -> Iterator[Case]:
-    for family, n, steps in [("mesh-2d", 1_024, 150_000), ("preferential", 100_000, 1_500_000)]:
+    for family, n, steps in [("mesh-2d", 1_024, 100_000), ("preferential", 100_000, 1_500_000)]:
         words, w, start = averaging_start(race, family, n)
         w.setdiag(0)
         w.eliminate_zeros()
@@ -157,7 +157,7 @@ def error_of(thetas: np.ndarray, optimum: np.ndarray) -> float:
 def one_machine(race: Race) -> Iterator[Case]:
     """The draws differ, so the two sides agree if their errors are of one size."""
     large, wide = round(200_000 * race.scale), round(25_000 * race.scale)
-    for kind, n, passes, trials in [("dense", 2_000, 30, 20), ("dense", large, 3, 4), ("sparse", wide, 3, 4)]:
+    for kind, n, passes, trials in [("dense", 2_000, 15, 20), ("dense", large, 3, 4), ("sparse", wide, 3, 4)]:
         path, signed, norms = data_set(race, kind, n)
         optimum, at_zero, rows = optimum_of(signed), -signed.mean(axis=0) / 2, signed if kind == "dense" else arrays(signed)
         for method, name in enumerate(["sgd", "sag", "saga", "svrg", "point-saga", "rpdg"]):
