@@ -76,7 +76,7 @@ func (o Options) checkNetwork() (weightRule, error) {
 }
 
 func (o Options) spectral() spectral.Options {
-	return spectral.Options{Tol: o.Tol, Seed: o.Seed, Progress: o.stage("spectrum")}
+	return spectral.Options{Tol: o.Tol, Seed: o.Seed, MaxMemory: o.MaxMemory, Progress: o.stage("spectrum")}
 }
 
 // ownWeights refuses a weight rule that would be ignored.

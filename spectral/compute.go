@@ -22,6 +22,8 @@ type Options struct {
 	Seed uint64
 	// Route forces Dense, Lanczos or Preconditioned.
 	Route Route
+	// MaxMemory limits, in bytes, the factors that give a directed chain's stationary distribution; 0 means 8 GiB.
+	MaxMemory int64
 	// Progress is called now and then with the share of the wanted digits that are known.
 	Progress func(done float64)
 }

@@ -78,7 +78,7 @@ func OfChain(ctx context.Context, p *matrix.General, g *topologies.Graph, option
 		chain.AbsGap, chain.Route = gap, route
 	}
 	if components == 1 && chain.Stationary == nil && p.NonNegative() && failure == nil {
-		pi, err := stationary(ctx, rows, columns, chain.AbsGap.Value)
+		pi, err := stationary(ctx, rows, columns, chain.AbsGap.Value, options.MaxMemory)
 		if chain.Underflows = errors.Is(err, errUnderflow); optional("the contraction factor", err) {
 			chain.Stationary = pi
 		}

@@ -1,12 +1,14 @@
 package spectral
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"slices"
 
 	"github.com/gossipcalc/gossipcalc/internal/dense"
+	"github.com/gossipcalc/gossipcalc/internal/memory"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"gonum.org/v1/gonum/floats"
 )
@@ -23,18 +25,19 @@ var (
 )
 
 // stationary returns π = πP, with every entry good to its own last digits.
-func stationary(ctx context.Context, rows, columns *matrix.General, absGap float64) (pi []float64, err error) {
+func stationary(ctx context.Context, rows, columns *matrix.General, absGap float64, maxMemory int64) (pi []float64, err error) {
 	o, iterating := narrowOrder(rows, columns), 40/absGap*entries(rows)
 	stride := dense.BandStride(rows.Nodes(), o.width)
 	stored := float64(rows.Nodes()) * float64(stride)
-	if stored <= eliminatedEntries && !(iterating < stored*float64(stride)/50) {
+	noRoom := memory.Check(maxMemory, "the stationary distribution", 2*8*stored)
+	if stored <= eliminatedEntries && noRoom == nil && !(iterating < stored*float64(stride)/50) {
 		l, _ := eliminate(o, rows, columns)
 		pi = make([]float64, rows.Nodes())
 		for i, share := range l.LeftNull() {
 			pi[o.nodes[i]] = share
 		}
 	} else if iterating > maxWork {
-		return nil, errUnsettled
+		return nil, cmp.Or(noRoom, errUnsettled)
 	} else if pi, err = iteratePowers(ctx, columns); err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@
 
     python race.py BINARY [SUITE ...] [--seed N] [--scale X]
 
+Without a suite it runs the four headline ones, and "survey" stands for all the rest.
 A case fails when the two sides disagree or the ratio is under its floor; the exit
 status is 1 if any case fails.
 """
@@ -12,33 +13,38 @@ import tempfile
 from pathlib import Path
 
 from harness import Race
-from suites import core, files, gaps
+from suites import core, draws, files, gaps, methods, spectra
 
-SUITES = {
-    "eigengap": gaps.families,
-    "shapes": gaps.shapes,
-    "averaging": core.averaging,
-    "optimization": core.optimization,
-    "weights": core.weights,
-    "reading": files.reading,
+HEADLINE = {"eigengap": gaps.families, "averaging": core.averaging, "optimization": core.optimization, "weights": core.weights}
+SURVEY = {
+    suite.__name__.replace("_", "-"): suite
+    for suite in [
+        gaps.shapes,
+        *(spectra.whole_spectrum, spectra.mixing, spectra.directed, spectra.networks),
+        *(files.reading, files.writing, files.generators, files.structure),
+        *(methods.set_up, methods.iterations, methods.predictions, methods.ranking),
+        *(draws.polynomials, draws.pairwise, draws.one_machine, draws.network_sums, draws.reports),
+    ]
 }
+SUITES = HEADLINE | SURVEY
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary")
-    parser.add_argument("suites", nargs="*", metavar="suite", help=", ".join(SUITES))
+    parser.add_argument("suites", nargs="*", metavar="suite", choices=[*SUITES, "survey"], help=", ".join(SUITES))
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the size of the large cases")
     options = parser.parse_args()
+    names = [name for word in options.suites or HEADLINE for name in (SURVEY if word == "survey" else [word])]
     ratios, failures = [], 0
     with tempfile.TemporaryDirectory() as folder:
         race = Race(options.binary, Path(folder), options.seed, options.scale)
-        for suite in options.suites or SUITES:
+        for suite in names:
             for case in SUITES[suite](race):
                 ratio = case.peer_seconds / case.seconds
                 verdict = "DISAGREES" if not case.agrees else f"under {case.floor}x" if ratio < case.floor else "ok"
-                print(f"{case.name:36} {case.peer:13} {case.peer_seconds:8.3f} s  ours {case.seconds:8.3f} s {ratio:7.1f}x  {verdict}", flush=True)
+                print(f"{case.name:44} {case.peer:13} {case.peer_seconds:8.3f} s  ours {case.seconds:8.3f} s {ratio:7.1f}x  {verdict}", flush=True)
                 ratios.append(ratio)
                 failures += verdict != "ok"
     print(f"{failures} of {len(ratios)} cases fail; the worst ratio is {min(ratios):.1f}x")

@@ -43,9 +43,6 @@ func (cmd *exportCommand) Run(c *console) error {
 func (cmd *exportCommand) export(c *console, options experiment.Options) (*experiment.Exported, error) {
 	graphAlone := cmd.Graph != "" && cmd.Matrix == "" && !experiment.ExportsMatrix(cmd.Out)
 	if graphAlone && cmd.Format == "" && options.Weights == experiment.Defaults().Weights && options.LinkFailure == 0 && !options.Matchings {
-		if err := cmd.checkFileFlags(options); err != nil {
-			return nil, err
-		}
 		return experiment.ExportGraph(cmd.Graph, cmd.Out, options)
 	}
 	network, err := cmd.open(c, options)

@@ -20,13 +20,9 @@ func TestDataHeaderSettlesTheFirstRow(t *testing.T) {
 	}
 }
 
-func TestFileFlagsMustHaveAnEffect(t *testing.T) {
-	inFolderWith(t, "w.csv", "0.5,0.5\n0.5,0.5\n", "d.csv", "0,1,2\n5,3,1\n2,2,7\n", "g.csv", "p,q\n1,2\n")
+func TestErrorsAboutTheHeaderOfDataNameTheCure(t *testing.T) {
+	inFolderWith(t, "d.csv", "0,1,2\n5,3,1\n2,2,7\n", "g.csv", "p,q\n1,2\n")
 	for line, want := range map[string]string{
-		"analyze ring:5 --no-header":                "--data-header",
-		"analyze ring:5 --input-format gml":         "is a family",
-		"analyze --matrix w.csv --weighted":         "always keeps",
-		"mixing --matrix w.csv --directed":          "always keeps",
 		"compare ring:5 --data-header":              "concern a file",
 		"compare ring:5 --data dense --data-header": "are generated",
 		"compare path:2 --start g.csv":              "took the first row as a header",

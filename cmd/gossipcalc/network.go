@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/gossipcalc/gossipcalc/experiment"
-	"github.com/gossipcalc/gossipcalc/topologies"
 	"github.com/gossipcalc/gossipcalc/topologies/graphio"
 )
 
@@ -65,26 +64,10 @@ func (a graphArgument) open(c *console, options experiment.Options) (*experiment
 	if a.Graph == "" {
 		return nil, usagef("name a graph: a family such as grid:32x32, a file, or - for standard input; or give --matrix")
 	}
-	if err := a.checkFileFlags(options); err != nil {
-		return nil, err
-	}
 	if a.Matrix != "" {
 		return experiment.OpenMatrix(c.ctx, a.Matrix, options)
 	}
 	return experiment.Open(c.ctx, a.Graph, options)
-}
-
-// checkFileFlags refuses flags that would have no effect. A sweep allows them, since it may mix files and families.
-func (a graphArgument) checkFileFlags(options experiment.Options) error {
-	switch family := a.Matrix == "" && topologies.IsSpec(a.Graph); {
-	case family && options.Header != graphio.HeaderAuto:
-		return usagef("--header and --no-header concern a graph file, and %s is a family; for --data or --start, say --data-header or --no-data-header", a.Graph)
-	case family && options.InputFormat != "":
-		return usagef("--input-format concerns a graph file, and %s is a family", a.Graph)
-	case a.Matrix != "" && (options.Weighted || options.Directed):
-		return usagef("--matrix always keeps its weights and directions; leave out --weighted and --directed")
-	}
-	return nil
 }
 
 // prepare checks where the report goes, and then opens the network.
