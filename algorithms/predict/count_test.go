@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/cmplx"
 	"slices"
 	"testing"
 
@@ -115,5 +116,31 @@ func TestCountsThatNeverCome(t *testing.T) {
 	cancel()
 	if _, err := predict.Count(ended, newDecays(0.5), predict.Options{Eps: 1e-6}); !errors.Is(err, context.Canceled) {
 		t.Errorf("an ended context gives %v", err)
+	}
+}
+
+// swing is a model whose error is one coordinate of a slowly turning, shrinking vector.
+type swing struct{ state, factor complex128 }
+
+func (s *swing) Advance(iterations int) {
+	for range iterations {
+		s.state *= s.factor
+	}
+}
+
+func (s *swing) Error() float64        { return math.Abs(real(s.state)) }
+func (s *swing) Size() (int, int)      { return 2, 1 }
+func (s *swing) Save(vector []float64) { vector[0], vector[1] = real(s.state), imag(s.state) }
+func (s *swing) Load(vector []float64) { s.state = complex(vector[0], vector[1]) }
+
+func TestLeapsStopShortOfADip(t *testing.T) {
+	for _, turn := range floats.LogSpan(make([]float64, 40), 3e-4, 3e-3) {
+		for _, eps := range []float64{1e-3, 1e-4, 1e-6} {
+			factor := cmplx.Rect(0.999, turn)
+			got, _ := predict.Count(t.Context(), &swing{1, factor}, predict.Options{Eps: eps})
+			if want, _ := predict.Count(t.Context(), stepped{&swing{1, factor}}, predict.Options{Eps: eps}); got != want {
+				t.Errorf("a turn of %g, eps %g: %+v, want %+v", turn, eps, got, want)
+			}
+		}
 	}
 }

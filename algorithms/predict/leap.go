@@ -34,6 +34,9 @@ func (k *krylov) leap(ctx context.Context, most int) (strides int) {
 
 // furthest follows the projected map while the error falls and stays clear of
 // eps. It is limited if it ends sooner, where a smaller basis no longer agrees.
+//
+// An error that swings through 0 within a stride can still end it lower. So a
+// stride is taken only if the error falls in the next one too.
 func (k *krylov) furthest(most int) (z []float64, strides int, limited bool) {
 	const agreement, clearance = 1e-6, 1.5
 	lesser := k.order - orderStep
@@ -42,19 +45,19 @@ func (k *krylov) furthest(most int) (z []float64, strides int, limited bool) {
 	}
 	fine, coarse, errorOf := leading(k.hessenberg, k.order), leading(k.hessenberg, lesser), k.errorOf()
 	vector := func() []float64 { return make([]float64, k.order) }
-	z, next, rough, nextRough := vector(), vector(), vector(), vector()
-	z[0], rough[0] = k.size, k.size
-	for before := errorOf(z); strides < most; strides++ {
-		rows.Dots(next, fine.Data, z)
+	z, ahead, next, rough, nextRough := vector(), vector(), vector(), vector(), vector()
+	z[0], ahead[0], rough[0] = k.size, k.size, k.size
+	for seen, before := 0, errorOf(ahead); strides < most; seen++ {
+		rows.Dots(next, fine.Data, ahead)
 		rows.Dots(nextRough[:lesser], coarse.Data, rough[:lesser])
 		err := errorOf(next)
 		// Fewer strides than there are vectors need no projection.
-		if strides+1 >= k.order && !(rows.SquaredDistance(next, nextRough) <= agreement*agreement*err*err) {
+		if seen+1 >= k.order && !(rows.SquaredDistance(next, nextRough) <= agreement*agreement*err*err) {
 			return z, strides, true
 		} else if !(clearance*k.eps < err && err < before) {
 			break
 		}
-		z, next, rough, nextRough, before = next, z, nextRough, rough, err
+		z, ahead, next, rough, nextRough, before, strides = ahead, next, z, nextRough, rough, err, seen
 	}
 	return z, strides, false
 }
