@@ -63,7 +63,10 @@ func TestSampledMethodsMeetTheirBoundsOnRandomCases(t *testing.T) {
 }
 
 func TestSampledOrdersBoundsAndPredictionsMatchTheReference(t *testing.T) {
-	type counts struct{ Order, Bound, Predicted []float64 }
+	type counts struct {
+		Order, Bound, Predicted []float64
+		SecondMoment            []float64 `json:"second_moment"`
+	}
 	check := func(o experiment.Outcome, want counts) {
 		t.Helper()
 		if o.Name == "gt-saga" { // the reference's bound is for another step
@@ -87,10 +90,9 @@ func TestSampledOrdersBoundsAndPredictionsMatchTheReference(t *testing.T) {
 	check(sampled(t, "ring:12", "sgd", at(0.3))["sgd"], alone["sgd"])
 	for name, o := range sampled(t, "ring:12", "sag saga svrg rpdg rpdg-weighted point-saga", at(1e-3)) {
 		want := alone[strings.ReplaceAll(name, "-", "_")]
-		if name == "sag" { // the reference is for the mean iterate, which package finitesum tests; the noise must add to it
-			ran := sampled(t, "ring:12", "sag", func(o *experiment.Options) { at(1e-3)(o); o.PredictOnly, o.Trials = false, 100 })["sag"]
-			if float64(o.Predicted) < want.Predicted[0] || math.Abs(float64(ran.Measured/o.Predicted)-1) > 0.1 {
-				t.Errorf("sag: predicted %v, for %v from the mean iterate and %v measured", o.Predicted, want.Predicted[0], ran.Measured)
+		if name == "sag" { // Predicted is for the mean iterate alone, and package finitesum holds Modes.SAG to it
+			if exact := want.SecondMoment[0]; math.Abs(float64(o.Predicted)-exact) > math.Abs(want.Predicted[0]-exact)/2 {
+				t.Errorf("sag: predicted %v, for %v from the mean iterate and %v from all second moments", o.Predicted, want.Predicted[0], exact)
 			}
 			o.Predicted, want.Predicted = experiment.Missing(), nil
 		}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -9,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gossipcalc/gossipcalc/internal/jsonwalk"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // An entry is a value under its dotted JSON key.
@@ -41,7 +42,10 @@ func (r *Report) writeCSV(w io.Writer) error {
 		return err
 	}
 	var whole record
-	whole.read(jsonwalk.New(data), "")
+	// These tokens come several times as fast as those of encoding/json.
+	if err := whole.read(jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true)), ""); err != nil {
+		return err
+	}
 	rows := whole.rows()
 	header, columnOf := headerOf(rows), map[string]int{}
 	out := csv.NewWriter(bufio.NewWriterSize(w, 1<<16))
@@ -79,36 +83,43 @@ func headerOf(rows [][]entry) (header []string) {
 	return header
 }
 
-// read adds the next value to the record.
-func (r *record) read(values *jsonwalk.Walker, key string) {
-	switch {
-	case values.Enter('{'):
-		for values.More() {
-			name := values.Text()
-			if key != "" {
-				name = key + "." + name
+// read adds the decoder's next value to the record.
+func (r *record) read(values *jsontext.Decoder, key string) error {
+	token, err := values.ReadToken()
+	switch token.Kind() {
+	case '{':
+		for err == nil && values.PeekKind() != '}' {
+			if token, err = values.ReadToken(); err == nil {
+				err = r.read(values, strings.TrimPrefix(key+"."+token.String(), "."))
 			}
-			r.read(values, name)
 		}
-	case values.Enter('['):
-		r.readList(values, key)
-	case values.AtText():
-		r.entries, r.hasText = append(r.entries, entry{key, inert(values.Text())}), true
+		if err == nil {
+			_, err = values.ReadToken()
+		}
+	case '[':
+		return r.readList(values, key)
+	case '"':
+		r.entries, r.hasText = append(r.entries, entry{key, inert(token.String())}), true
+	case 'n':
+		r.entries = append(r.entries, entry{key: key})
 	default:
-		r.entries = append(r.entries, entry{key, strings.TrimPrefix(string(values.Literal()), "null")})
+		r.entries = append(r.entries, entry{key, token.String()})
 	}
+	return err
 }
 
 const listSeparator = " | "
 
 // readList keeps objects for rows of their own, gives each number of a pair a column, and joins texts in one cell.
-func (r *record) readList(values *jsonwalk.Walker, key string) {
+func (r *record) readList(values *jsontext.Decoder, key string) error {
 	list := recordList{key: key}
 	var texts []string
 	var numbers []entry
-	for values.More() {
+	for values.PeekKind() != ']' {
 		var item record
-		item.read(values, "")
+		if err := item.read(values, ""); err != nil {
+			return err
+		}
 		switch {
 		case len(item.entries) != 1 || item.entries[0].key != "":
 			list.records = append(list.records, item)
@@ -129,6 +140,8 @@ func (r *record) readList(values *jsonwalk.Walker, key string) {
 	if texts != nil {
 		r.entries = append(r.entries, entry{key, strings.Join(texts, listSeparator)})
 	}
+	_, err := values.ReadToken()
+	return err
 }
 
 func numbered(numbers []entry) (columns []entry) {

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"github.com/gossipcalc/gossipcalc/internal/kernel/gen/emit"
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -27,10 +28,9 @@ func main() {
 
 // pack also prefetches the strip to the right, which is packed next.
 func pack() {
-	build.TEXT("packAVX2", build.NOSPLIT, "func(to, from *float64, stride, rows int)")
-	build.Pragma("noescape")
+	emit.Function("packAVX2", "func(to, from *float64, stride, rows int)")
 	build.Doc("packAVX2 copies one or more rows of a strip to a panel.")
-	to, from, stride, rows := load("to"), load("from"), load("stride"), load("rows")
+	to, from, stride, rows := emit.Argument("to"), emit.Argument("from"), emit.Argument("stride"), emit.Argument("rows")
 	build.Label("loop")
 	for v := range tileVectors {
 		entries := build.YMM()
@@ -42,15 +42,13 @@ func pack() {
 	build.LEAQ(operand.Mem{Base: from, Index: stride, Scale: 8}, from)
 	build.DECQ(rows)
 	build.JNE(operand.LabelRef("loop"))
-	build.VZEROUPPER()
-	build.RET()
+	emit.Leave()
 }
 
 func transpose() {
-	build.TEXT("transposeAVX2", build.NOSPLIT, "func(to *float64, toStride int, from *float64, fromStride, columns int)")
-	build.Pragma("noescape")
+	emit.Function("transposeAVX2", "func(to *float64, toStride int, from *float64, fromStride, columns int)")
 	build.Doc("transposeAVX2 turns four rows into columns. Their length is a positive multiple of 4.")
-	to, toStride, from, fromStride, columns := load("to"), load("toStride"), load("from"), load("fromStride"), load("columns")
+	to, toStride, from, fromStride, columns := emit.Argument("to"), emit.Argument("toStride"), emit.Argument("from"), emit.Argument("fromStride"), emit.Argument("columns")
 	rows := []reg.Register{from, build.GP64(), build.GP64(), build.GP64()}
 	for i, row := range rows[1:] {
 		build.LEAQ(operand.Mem{Base: rows[i], Index: fromStride, Scale: 8}, row)
@@ -75,13 +73,11 @@ func transpose() {
 	build.ADDQ(operand.U8(4), j)
 	build.CMPQ(j, columns)
 	build.JLT(operand.LabelRef("loop"))
-	build.VZEROUPPER()
-	build.RET()
+	emit.Leave()
 }
 
 func addTile() {
-	build.TEXT("addTileAVX2", build.NOSPLIT, "func(c *float64, cStride int, alpha float64, a *float64, aStride, aStep, rows int, b *float64, bStride, depth int)")
-	build.Pragma("noescape")
+	emit.Function("addTileAVX2", "func(c *float64, cStride int, alpha float64, a *float64, aStride, aStep, rows int, b *float64, bStride, depth int)")
 	build.Doc("addTileAVX2 is addTileGo for a depth of at least 1.")
 	forEachRowOfC(func(_ int, row operand.Mem) {
 		build.PREFETCHT0(row)
@@ -96,14 +92,11 @@ func addTile() {
 			build.VMOVUPD(sum, row.Offset(v*vectorBytes))
 		}
 	})
-	build.VZEROUPPER()
-	build.RET()
+	emit.Leave()
 }
 
-func load(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
-
 func forEachRowOfC(body func(i int, row operand.Mem)) {
-	c, stride := load("c"), load("cStride")
+	c, stride := emit.Argument("c"), emit.Argument("cStride")
 	for i := range tileRows {
 		if i > 0 {
 			build.LEAQ(operand.Mem{Base: c, Index: stride, Scale: 8}, c)
@@ -114,8 +107,8 @@ func forEachRowOfC(body func(i int, row operand.Mem)) {
 
 // rowsOfA points rows past the last at the first, so that nothing outside a is read.
 func rowsOfA() (starts [tileRows]reg.Register) {
-	stride, rows := load("aStride"), load("rows")
-	starts[0] = load("a")
+	stride, rows := emit.Argument("aStride"), emit.Argument("rows")
+	starts[0] = emit.Argument("a")
 	for i := 1; i < tileRows; i++ {
 		starts[i] = build.GP64()
 		build.LEAQ(operand.Mem{Base: starts[i-1], Index: stride, Scale: 8}, starts[i])
@@ -128,11 +121,10 @@ func rowsOfA() (starts [tileRows]reg.Register) {
 func multiply(a [tileRows]reg.Register) (sums tile) {
 	for i := range sums {
 		for v := range sums[i] {
-			sums[i][v] = build.YMM()
-			build.VXORPD(sums[i][v], sums[i][v], sums[i][v])
+			sums[i][v] = emit.Zero()
 		}
 	}
-	b, stride, depth, step, k := load("b"), load("bStride"), load("depth"), load("aStep"), build.GP64()
+	b, stride, depth, step, k := emit.Argument("b"), emit.Argument("bStride"), emit.Argument("depth"), emit.Argument("aStep"), build.GP64()
 	build.XORQ(k, k)
 	build.Label("loop")
 	var rowOfB [tileVectors]reg.VecVirtual

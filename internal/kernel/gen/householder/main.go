@@ -2,6 +2,7 @@
 package main
 
 import (
+	"github.com/gossipcalc/gossipcalc/internal/kernel/gen/emit"
 	b "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -21,16 +22,10 @@ func main() {
 }
 
 func kernel(name, signature string, body func()) {
-	b.TEXT(name, b.NOSPLIT, signature)
-	b.Pragma("noescape")
+	emit.Function(name, signature)
 	body()
-	b.VZEROUPPER()
-	b.RET()
+	emit.Leave()
 }
-
-func load(name string) reg.Register { return b.Load(b.Param(name), b.GP64()) }
-
-func at(base, index reg.Register) operand.Mem { return operand.Mem{Base: base, Index: index, Scale: 8} }
 
 // loop runs body at least once, for an index that rises from 0 to n.
 func loop(label string, n reg.Register, step uint8, body func(index reg.Register)) {
@@ -45,23 +40,9 @@ func loop(label string, n reg.Register, step uint8, body func(index reg.Register
 
 func zeros(count int) (vectors []reg.VecVirtual) {
 	for range count {
-		vector := b.YMM()
-		b.VXORPD(vector, vector, vector)
-		vectors = append(vectors, vector)
+		vectors = append(vectors, emit.Zero())
 	}
 	return vectors
-}
-
-func fetch(from operand.Mem) reg.VecVirtual {
-	vector := b.YMM()
-	b.VMOVUPD(from, vector)
-	return vector
-}
-
-func broadcast(from operand.Op) reg.VecVirtual {
-	vector := b.YMM()
-	b.VBROADCASTSD(from, vector)
-	return vector
 }
 
 func address(of operand.Mem) reg.Register {
@@ -72,34 +53,34 @@ func address(of operand.Mem) reg.Register {
 
 // multiply takes four rows at a time. With both set, it also adds them to z in the proportions w.
 func multiply(height string, both bool) {
-	dst, a, stride, n, x := load("dst"), load("a"), load("stride"), load("n"), load("x")
-	loop("rows", load(height), 4, func(i reg.Register) {
+	dst, a, stride, n, x := emit.Argument("dst"), emit.Argument("a"), emit.Argument("stride"), emit.Argument("n"), emit.Argument("x")
+	loop("rows", emit.Argument(height), 4, func(i reg.Register) {
 		rows, sums := []reg.Register{a}, zeros(4)
 		for k := range 3 {
-			rows = append(rows, address(at(rows[k], stride)))
+			rows = append(rows, address(emit.At(rows[k], stride)))
 		}
 		var z reg.Register
 		var scales []reg.VecVirtual
 		if both {
-			w := load("w")
+			w := emit.Argument("w")
 			for k := range rows {
-				scales = append(scales, broadcast(at(w, i).Offset(8*k)))
+				scales = append(scales, emit.Broadcast(emit.At(w, i).Offset(8*k)))
 			}
-			z = load("z")
+			z = emit.Argument("z")
 		}
 		loop("columns", n, 4, func(j reg.Register) {
-			ofX, total := fetch(at(x, j)), b.YMM()
+			ofX, total := emit.Load(emit.At(x, j)), b.YMM()
 			if both {
-				b.VMOVUPD(at(z, j), total)
+				b.VMOVUPD(emit.At(z, j), total)
 			}
 			for k, row := range rows {
-				entries := fetch(at(row, j))
+				entries := emit.Load(emit.At(row, j))
 				if b.VFMADD231PD(entries, ofX, sums[k]); both {
 					b.VFMADD231PD(entries, scales[k], total)
 				}
 			}
 			if both {
-				b.VMOVUPD(total, at(z, j))
+				b.VMOVUPD(total, emit.At(z, j))
 			}
 		})
 		b.VHADDPD(sums[1], sums[0], sums[0])
@@ -107,23 +88,23 @@ func multiply(height string, both bool) {
 		b.VPERM2F128(operand.U8(0x21), sums[2], sums[0], sums[1])
 		b.VBLENDPD(operand.U8(0b1100), sums[2], sums[0], sums[0])
 		b.VADDPD(sums[1], sums[0], sums[0])
-		b.VMOVUPD(sums[0], at(dst, i))
-		b.LEAQ(at(rows[3], stride), a)
+		b.VMOVUPD(sums[0], emit.At(dst, i))
+		b.LEAQ(emit.At(rows[3], stride), a)
 	})
 }
 
 // multiplyTransposed takes eight columns at a time.
 func multiplyTransposed() {
-	dst, a, stride, n, x := load("dst"), load("a"), load("stride"), load("n"), load("x")
+	dst, a, stride, n, x := emit.Argument("dst"), emit.Argument("a"), emit.Argument("stride"), emit.Argument("n"), emit.Argument("x")
 	loop("columns", n, 8, func(j reg.Register) {
-		row, sums := address(at(a, j)), zeros(8)
+		row, sums := address(emit.At(a, j)), zeros(8)
 		loop("rows", n, 4, func(i reg.Register) {
 			for k := range 4 {
-				scale := broadcast(at(x, i).Offset(8 * k))
+				scale := emit.Broadcast(emit.At(x, i).Offset(8 * k))
 				for half := range 2 {
 					b.VFMADD231PD(operand.Mem{Base: row, Disp: half * vectorBytes}, scale, sums[4*half+k])
 				}
-				b.LEAQ(at(row, stride), row)
+				b.LEAQ(emit.At(row, stride), row)
 			}
 		})
 		for half := range 2 {
@@ -131,52 +112,52 @@ func multiplyTransposed() {
 			b.VADDPD(s[1], s[0], s[0])
 			b.VADDPD(s[3], s[2], s[2])
 			b.VADDPD(s[2], s[0], s[0])
-			b.VMOVUPD(s[0], at(dst, j).Offset(half*vectorBytes))
+			b.VMOVUPD(s[0], emit.At(dst, j).Offset(half*vectorBytes))
 		}
 	})
 }
 
 // subtractTwo takes two rows at a time.
 func subtractTwo() {
-	a, stride, n, p, u, v, q := load("a"), load("stride"), load("n"), load("p"), load("u"), load("v"), load("q")
+	a, stride, n, p, u, v, q := emit.Argument("a"), emit.Argument("stride"), emit.Argument("n"), emit.Argument("p"), emit.Argument("u"), emit.Argument("v"), emit.Argument("q")
 	loop("rows", n, 2, func(i reg.Register) {
-		rows := []reg.Register{a, address(at(a, stride))}
+		rows := []reg.Register{a, address(emit.At(a, stride))}
 		var ofP, ofV [2]reg.VecVirtual
 		for k := range rows {
-			ofP[k], ofV[k] = broadcast(at(p, i).Offset(8*k)), broadcast(at(v, i).Offset(8*k))
+			ofP[k], ofV[k] = emit.Broadcast(emit.At(p, i).Offset(8*k)), emit.Broadcast(emit.At(v, i).Offset(8*k))
 		}
 		loop("columns", n, 8, func(j reg.Register) {
 			for _, offset := range []int{0, vectorBytes} {
-				ofU, ofQ := fetch(at(u, j).Offset(offset)), fetch(at(q, j).Offset(offset))
+				ofU, ofQ := emit.Load(emit.At(u, j).Offset(offset)), emit.Load(emit.At(q, j).Offset(offset))
 				for k, row := range rows {
-					first, second, entries := b.YMM(), b.YMM(), fetch(at(row, j).Offset(offset))
+					first, second, entries := b.YMM(), b.YMM(), emit.Load(emit.At(row, j).Offset(offset))
 					b.VMULPD(ofP[k], ofU, first)
 					b.VMULPD(ofV[k], ofQ, second)
 					b.VADDPD(second, first, first)
 					b.VSUBPD(first, entries, entries)
-					b.VMOVUPD(entries, at(row, j).Offset(offset))
+					b.VMOVUPD(entries, emit.At(row, j).Offset(offset))
 				}
 			}
 		})
-		b.LEAQ(at(rows[1], stride), a)
+		b.LEAQ(emit.At(rows[1], stride), a)
 	})
 }
 
 // reflectRows stores y after z, which it may be.
 func reflectRows() {
-	rows, u := []reg.Register{load("x"), load("y"), load("z")}, load("u")
+	rows, u := []reg.Register{emit.Argument("x"), emit.Argument("y"), emit.Argument("z")}, emit.Argument("u")
 	var scales []reg.VecVirtual
 	for k := range rows {
-		scales = append(scales, broadcast(operand.Mem{Base: u, Disp: 8 * k}))
+		scales = append(scales, emit.Broadcast(operand.Mem{Base: u, Disp: 8 * k}))
 	}
-	loop("columns", load("n"), 4, func(j reg.Register) {
-		entries, share := []reg.VecVirtual{fetch(at(rows[0], j)), fetch(at(rows[1], j)), fetch(at(rows[2], j))}, b.YMM()
+	loop("columns", emit.Argument("n"), 4, func(j reg.Register) {
+		entries, share := []reg.VecVirtual{emit.Load(emit.At(rows[0], j)), emit.Load(emit.At(rows[1], j)), emit.Load(emit.At(rows[2], j))}, b.YMM()
 		b.VMULPD(entries[0], scales[0], share)
 		b.VFMADD231PD(entries[1], scales[1], share)
 		b.VFMADD231PD(entries[2], scales[2], share)
 		for k := 2; k >= 0; k-- {
 			b.VFNMADD231PD(share, scales[k], entries[k])
-			b.VMOVUPD(entries[k], at(rows[k], j))
+			b.VMOVUPD(entries[k], emit.At(rows[k], j))
 		}
 	})
 }
@@ -185,21 +166,21 @@ func repeated(bits uint64) reg.VecVirtual {
 	word, low := b.GP64(), b.XMM()
 	b.MOVQ(operand.U64(bits), word)
 	b.VMOVQ(word, low)
-	return broadcast(low)
+	return emit.Broadcast(low)
 }
 
 // countBelow follows four vectors of shifts, which hides the latency of the recurrence.
 func countBelow() {
 	const vectors, rescaleEvery = 4, 8
-	t, x := load("t"), operand.Mem{Base: load("x")}
+	t, x := emit.Argument("t"), operand.Mem{Base: emit.Argument("x")}
 	var minors []reg.VecVirtual
 	for range vectors {
 		minors = append(minors, repeated(0x3ff<<52))
 	}
 	before, changes := zeros(vectors), zeros(vectors)
-	loop("groups", load("groups"), 1, func(reg.Register) {
+	loop("groups", emit.Argument("groups"), 1, func(reg.Register) {
 		for row := range rescaleEvery {
-			diagonal, squared := broadcast(operand.Mem{Base: t, Disp: 16 * row}), broadcast(operand.Mem{Base: t, Disp: 16*row + 8})
+			diagonal, squared := emit.Broadcast(operand.Mem{Base: t, Disp: 16 * row}), emit.Broadcast(operand.Mem{Base: t, Disp: 16*row + 8})
 			for k := range vectors {
 				term := b.YMM()
 				b.VSUBPD(x.Offset(k*vectorBytes), diagonal, term)
@@ -223,7 +204,7 @@ func countBelow() {
 		}
 		b.ADDQ(operand.U32(16*rescaleEvery), t)
 	})
-	counts := load("counts")
+	counts := emit.Argument("counts")
 	for k, count := range changes {
 		b.VMOVDQU(count, operand.Mem{Base: counts, Disp: k * vectorBytes})
 	}

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"github.com/gossipcalc/gossipcalc/internal/kernel/gen/emit"
 	b "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -9,37 +10,23 @@ import (
 
 func main() {
 	b.ConstraintExpr("!purego")
-	b.TEXT("stepAVX2", b.NOSPLIT, "func(prev, x, alpha, beta *float64, n int, keep, momentum, step float64) float64")
-	b.Pragma("noescape")
+	emit.Function("stepAVX2", "func(prev, x, alpha, beta *float64, n int, keep, momentum, step float64) float64")
 	b.Doc("stepAVX2 is Step on n rows, a multiple of 8, that have a row above and below them.")
-	i, n := b.GP64(), b.Load(b.Param("n"), b.GP64())
+	i, n := b.GP64(), emit.Argument("n")
 	vector := func(name string) operand.Mem {
-		return operand.Mem{Base: b.Load(b.Param(name), b.GP64()), Index: i, Scale: 8}
-	}
-	scalar := func(name string) reg.VecVirtual {
-		wide := b.YMM()
-		b.VBROADCASTSD(b.Load(b.Param(name), b.XMM()), wide)
-		return wide
-	}
-	load := func(from operand.Mem) reg.VecVirtual {
-		v := b.YMM()
-		b.VMOVUPD(from, v)
-		return v
+		return operand.Mem{Base: emit.Argument(name), Index: i, Scale: 8}
 	}
 	prev, x, alpha, beta := vector("prev"), vector("x"), vector("alpha"), vector("beta")
-	keep, momentum, step := scalar("keep"), scalar("momentum"), scalar("step")
-	squares := [2]reg.VecVirtual{b.YMM(), b.YMM()}
-	for _, sum := range squares {
-		b.VXORPD(sum, sum, sum)
-	}
+	keep, momentum, step := emit.Scalar("keep"), emit.Scalar("momentum"), emit.Scalar("step")
+	squares := [2]reg.VecVirtual{emit.Zero(), emit.Zero()}
 	b.XORQ(i, i)
 	b.Label("next")
 	for half, sum := range squares {
 		at, product, out := 32*half, b.YMM(), b.YMM()
-		own := load(x.Offset(at))
+		own := emit.Load(x.Offset(at))
 		b.VMULPD(alpha.Offset(at), own, product)
-		b.VFMADD231PD(beta.Offset(at-8), load(x.Offset(at-8)), product)
-		b.VFMADD231PD(beta.Offset(at), load(x.Offset(at+8)), product)
+		b.VFMADD231PD(beta.Offset(at-8), emit.Load(x.Offset(at-8)), product)
+		b.VFMADD231PD(beta.Offset(at), emit.Load(x.Offset(at+8)), product)
 		b.VSUBPD(prev.Offset(at), own, out)
 		b.VMULPD(momentum, out, out)
 		b.VFNMADD231PD(step, product, out)

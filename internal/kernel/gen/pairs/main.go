@@ -4,6 +4,8 @@ package main
 import (
 	"fmt"
 
+	"github.com/gossipcalc/gossipcalc/internal/kernel/gen/emit"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -21,20 +23,11 @@ func main() {
 }
 
 func function(name, signature, doc string) {
-	build.TEXT(name, build.NOSPLIT, signature)
-	build.Pragma("noescape")
+	emit.Function(name, signature)
 	build.Doc(name + " " + doc)
 }
 
-func load(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
-
 func at(base reg.Register, bytes int) operand.Mem { return operand.Mem{Base: base, Disp: bytes} }
-
-func zero() reg.VecVirtual {
-	v := build.YMM()
-	build.VXORPD(v, v, v)
-	return v
-}
 
 // pair returns two parameters, side by side in both halves of a vector.
 func pair(first, second string) reg.VecVirtual {
@@ -110,15 +103,10 @@ func returnPair(v reg.VecVirtual) {
 	build.RET()
 }
 
-func finish() {
-	build.VZEROUPPER()
-	build.RET()
-}
-
 func denseDots() {
 	function("denseDotsAVX2", "func(v, x *float64, n int) (first, second float64)", "is dotsGo for a dense row.")
-	v, x, n := load("v"), load("x"), load("n")
-	cursors, sums := []cursor{{v, 16}, {x, 8}}, [4]reg.VecVirtual{zero(), zero(), zero(), zero()}
+	v, x, n := emit.Argument("v"), emit.Argument("x"), emit.Argument("n")
+	cursors, sums := []cursor{{v, 16}, {x, 8}}, [4]reg.VecVirtual{emit.Zero(), emit.Zero(), emit.Zero(), emit.Zero()}
 	for _, size := range []int{8, 4, 2} {
 		loop(n, size, cursors, func() {
 			for k := range size / 2 {
@@ -139,7 +127,7 @@ func addInto(dst operand.Mem, factor reg.Register, term reg.VecVirtual) {
 
 func denseAdd() {
 	function("denseAddAVX2", "func(v, x *float64, n int, first, second float64)", "is addGo for a dense row.")
-	v, x, n, factors := load("v"), load("x"), load("n"), pair("first", "second")
+	v, x, n, factors := emit.Argument("v"), emit.Argument("x"), emit.Argument("n"), pair("first", "second")
 	cursors := []cursor{{v, 16}, {x, 8}}
 	for _, size := range []int{8, 4, 2} {
 		loop(n, size, cursors, func() {
@@ -149,7 +137,7 @@ func denseAdd() {
 		})
 	}
 	loop(n, 1, cursors, func() { addInto(at(v, 0), factors.AsX(), single(at(x, 0))) })
-	finish()
+	emit.Leave()
 }
 
 // entry returns the address of the pair in the k-th column from the cursor on.
@@ -162,8 +150,8 @@ func entry(v, columns reg.Register, k int) operand.Mem {
 
 func sparseDots() {
 	function("sparseDotsAVX2", "func(v, x *float64, columns *int32, n int) (first, second float64)", "is dotsGo for a sparse row.")
-	v, x, columns, n := load("v"), load("x"), load("columns"), load("n")
-	sums := [4]reg.VecVirtual{zero(), zero(), zero(), zero()}
+	v, x, columns, n := emit.Argument("v"), emit.Argument("x"), emit.Argument("columns"), emit.Argument("n")
+	sums := [4]reg.VecVirtual{emit.Zero(), emit.Zero(), emit.Zero(), emit.Zero()}
 	for _, size := range []int{4, 1} {
 		loop(n, size, []cursor{{columns, 4}, {x, 8}}, func() {
 			for k := range size {
@@ -176,7 +164,7 @@ func sparseDots() {
 
 func sparseAdd() {
 	function("sparseAddAVX2", "func(v, x *float64, columns *int32, n int, first, second float64)", "is addGo for a sparse row.")
-	v, x, columns, n, factors := load("v"), load("x"), load("columns"), load("n"), pair("first", "second")
+	v, x, columns, n, factors := emit.Argument("v"), emit.Argument("x"), emit.Argument("columns"), emit.Argument("n"), pair("first", "second")
 	for _, size := range []int{4, 1} {
 		loop(n, size, []cursor{{columns, 4}, {x, 8}}, func() {
 			for k := range size {
@@ -184,7 +172,7 @@ func sparseAdd() {
 			}
 		})
 	}
-	finish()
+	emit.Leave()
 }
 
 // blended weighs two pairs and returns each one's sum in both of its lanes.
@@ -196,34 +184,28 @@ func blended(v, weights reg.VecVirtual) reg.VecVirtual {
 	return v
 }
 
-func vector(from operand.Mem) reg.VecVirtual {
-	v := build.YMM()
-	build.VMOVUPD(from, v)
-	return v
-}
-
 func distance() {
 	function("distanceAVX2", "func(v, target *float64, n int, first, second float64) float64", "is distanceGo for an even number of pairs.")
-	v, target, n, weights := load("v"), load("target"), load("n"), pair("first", "second")
-	sums := [4]reg.VecVirtual{zero(), zero(), zero(), zero()}
+	v, target, n, weights := emit.Argument("v"), emit.Argument("target"), emit.Argument("n"), pair("first", "second")
+	sums := [4]reg.VecVirtual{emit.Zero(), emit.Zero(), emit.Zero(), emit.Zero()}
 	for _, size := range []int{8, 2} {
 		loop(n, size, []cursor{{v, 16}, {target, 8}}, func() {
 			for k := range size / 2 {
-				difference := blended(vector(at(v, 32*k)), weights)
+				difference := blended(emit.Load(at(v, 32*k)), weights)
 				build.VSUBPD(doubled(at(target, 16*k)), difference, difference)
 				build.VFMADD231PD(difference, difference, sums[k])
 			}
 		})
 	}
 	build.Store(folded(sums), build.ReturnIndex(0))
-	finish()
+	emit.Leave()
 }
 
 func exchange() {
 	function("exchangeAVX2", "func(u, v *float64, n int, readFirst, readSecond, first, second float64)", "is exchangeGo for an even number of pairs.")
-	u, v, n, weights, factors := load("u"), load("v"), load("n"), pair("readFirst", "readSecond"), pair("first", "second")
+	u, v, n, weights, factors := emit.Argument("u"), emit.Argument("v"), emit.Argument("n"), pair("readFirst", "readSecond"), pair("first", "second")
 	loop(n, 2, []cursor{{u, 16}, {v, 16}}, func() {
-		mine, theirs, difference := vector(at(u, 0)), vector(at(v, 0)), build.YMM()
+		mine, theirs, difference := emit.Load(at(u, 0)), emit.Load(at(v, 0)), build.YMM()
 		build.VSUBPD(theirs, mine, difference)
 		blended(difference, weights)
 		build.VFNMADD231PD(factors, difference, mine)
@@ -231,5 +213,5 @@ func exchange() {
 		build.VMOVUPD(mine, at(u, 0))
 		build.VMOVUPD(theirs, at(v, 0))
 	})
-	finish()
+	emit.Leave()
 }

@@ -1,21 +1,16 @@
 package main
 
 import (
+	"github.com/gossipcalc/gossipcalc/internal/kernel/gen/emit"
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func broadcast(name string) reg.VecVirtual {
-	v := build.YMM()
-	build.VBROADCASTSD(build.Load(build.Param(name), build.XMM()), v)
-	return v
-}
-
 // sumOver emits a loop over n numbers that returns the sum of what body adds.
 // Two sums run side by side, since each waits for itself.
 func sumOver(body func(k reg.Register, sum reg.VecVirtual)) {
-	n, k, sums := load("n"), build.GP64(), []reg.VecVirtual{zero(), zero()}
+	n, k, sums := emit.Argument("n"), build.GP64(), []reg.VecVirtual{emit.Zero(), emit.Zero()}
 	build.XORQ(k, k)
 	build.Label("loop")
 	for _, sum := range sums {
@@ -34,45 +29,42 @@ func sumOver(body func(k reg.Register, sum reg.VecVirtual)) {
 }
 
 func combine() {
-	build.TEXT("combineAVX2", build.NOSPLIT, "func(dst *float64, a float64, x *float64, b float64, y *float64, n int) float64")
-	build.Pragma("noescape")
+	emit.Function("combineAVX2", "func(dst *float64, a float64, x *float64, b float64, y *float64, n int) float64")
 	build.Doc("combineAVX2 is combineGo for a positive multiple of 4 numbers.")
-	dst, a, x, b, y := load("dst"), broadcast("a"), load("x"), broadcast("b"), load("y")
+	dst, a, x, b, y := emit.Argument("dst"), emit.Scalar("a"), emit.Argument("x"), emit.Scalar("b"), emit.Argument("y")
 	sumOver(func(k reg.Register, sum reg.VecVirtual) {
 		out := build.YMM()
-		build.VMULPD(at(x, k), a, out)
-		build.VFMADD231PD(at(y, k), b, out)
-		build.VMOVUPD(out, at(dst, k))
+		build.VMULPD(emit.At(x, k), a, out)
+		build.VFMADD231PD(emit.At(y, k), b, out)
+		build.VMOVUPD(out, emit.At(dst, k))
 		build.VFMADD231PD(out, out, sum)
 	})
 }
 
 func distance() {
-	build.TEXT("distanceAVX2", build.NOSPLIT, "func(x, y *float64, n int) float64")
-	build.Pragma("noescape")
+	emit.Function("distanceAVX2", "func(x, y *float64, n int) float64")
 	build.Doc("distanceAVX2 is distanceGo for a positive multiple of 4 numbers.")
-	x, y := load("x"), load("y")
+	x, y := emit.Argument("x"), emit.Argument("y")
 	sumOver(func(k reg.Register, sum reg.VecVirtual) {
 		difference := build.YMM()
-		build.VMOVUPD(at(x, k), difference)
-		build.VSUBPD(at(y, k), difference, difference)
+		build.VMOVUPD(emit.At(x, k), difference)
+		build.VSUBPD(emit.At(y, k), difference, difference)
 		build.VFMADD231PD(difference, difference, sum)
 	})
 }
 
 func shares() {
-	build.TEXT("sharesAVX2", build.NOSPLIT, "func(dst, totals, x *float64, rival float64, n int) float64")
-	build.Pragma("noescape")
+	emit.Function("sharesAVX2", "func(dst, totals, x *float64, rival float64, n int) float64")
 	build.Doc("sharesAVX2 is sharesGo for a positive multiple of 4 numbers.")
-	dst, totals, x, rival := load("dst"), load("totals"), load("x"), broadcast("rival")
+	dst, totals, x, rival := emit.Argument("dst"), emit.Argument("totals"), emit.Argument("x"), emit.Scalar("rival")
 	sumOver(func(k reg.Register, sum reg.VecVirtual) {
 		share, whole := build.YMM(), build.YMM()
-		build.VMOVUPD(at(x, k), share)
+		build.VMOVUPD(emit.At(x, k), share)
 		build.VADDPD(share, rival, whole)
 		build.VDIVPD(whole, share, share)
-		build.VMOVUPD(share, at(dst, k))
+		build.VMOVUPD(share, emit.At(dst, k))
 		build.VADDPD(share, sum, sum)
-		build.VADDPD(at(totals, k), share, share)
-		build.VMOVUPD(share, at(totals, k))
+		build.VADDPD(emit.At(totals, k), share, share)
+		build.VMOVUPD(share, emit.At(totals, k))
 	})
 }

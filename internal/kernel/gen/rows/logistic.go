@@ -3,6 +3,8 @@ package main
 import (
 	"math"
 
+	"github.com/gossipcalc/gossipcalc/internal/kernel/gen/emit"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -34,9 +36,9 @@ func (c *constants) held(value float64) reg.VecVirtual {
 func logistic() {
 	var labels reg.Register
 	var y reg.VecVirtual
-	overExp("logistic", "dst, x, labels *float64, n int", func() { labels = load("labels") }, func(k reg.Register, x reg.VecVirtual) {
+	overExp("logistic", "dst, x, labels *float64, n int", func() { labels = emit.Argument("labels") }, func(k reg.Register, x reg.VecVirtual) {
 		y = build.YMM()
-		build.VMOVUPD(at(labels, k), y)
+		build.VMOVUPD(emit.At(labels, k), y)
 		build.VMULPD(y, x, x)
 	}, func(c *constants, sum, power reg.VecVirtual) {
 		build.VFNMADD213PD(c.add(-1), power, sum)
@@ -53,10 +55,9 @@ func exp() {
 // overExp emits a loop in which before may change each x, and after turns sum, where exp(x) = sum·power, into the result.
 func overExp(name, parameters string, begin func(), before func(k reg.Register, x reg.VecVirtual), after func(c *constants, sum, power reg.VecVirtual)) {
 	c := constants{table: build.GLOBL(name+"Constants", build.RODATA|build.NOPTR)}
-	build.TEXT(name+"AVX2", build.NOSPLIT, "func("+parameters+")")
-	build.Pragma("noescape")
+	emit.Function(name+"AVX2", "func("+parameters+")")
 	build.Doc(name + "AVX2 is " + name + "Go for at least 4 numbers. The last vector may overlap the one before.")
-	dst, x, last, k := load("dst"), load("x"), load("n"), build.GP64()
+	dst, x, last, k := emit.Argument("dst"), emit.Argument("x"), emit.Argument("n"), build.GP64()
 	begin()
 	// Adding this rounds to an integer, and leaves that plus the exponent bias in the low bits.
 	rounder := c.held(0x1.8p52 + 1023)
@@ -68,7 +69,7 @@ func overExp(name, parameters string, begin func(), before func(k reg.Register, 
 	build.CMOVQGT(last, k)
 
 	r, power, whole := build.YMM(), build.YMM(), build.YMM()
-	build.VMOVUPD(at(x, k), r)
+	build.VMOVUPD(emit.At(x, k), r)
 	before(k, r)
 	build.VMINPD(r, most, r) // in this order of operands, NaN passes through
 	build.VMAXPD(r, least, r)
@@ -93,11 +94,10 @@ func overExp(name, parameters string, begin func(), before func(k reg.Register, 
 	sum := chains[0]
 	build.VFMADD231PD(r, chains[1], sum)
 	after(&c, sum, power)
-	build.VMOVUPD(sum, at(dst, k))
+	build.VMOVUPD(sum, emit.At(dst, k))
 
 	build.CMPQ(k, last)
 	build.LEAQ(operand.Mem{Base: k, Disp: lanes}, k)
 	build.JLT(operand.LabelRef("loop"))
-	build.VZEROUPPER()
-	build.RET()
+	emit.Leave()
 }

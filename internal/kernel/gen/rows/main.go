@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gossipcalc/gossipcalc/internal/kernel/gen/emit"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -34,16 +36,6 @@ func main() {
 	build.Generate()
 }
 
-func load(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
-
-func at(base, index reg.Register) operand.Mem { return operand.Mem{Base: base, Index: index, Scale: 8} }
-
-func zero() reg.VecVirtual {
-	v := build.YMM()
-	build.VXORPD(v, v, v)
-	return v
-}
-
 // A sweep walks over the rows of a matrix. Columns past the last whole vector
 // are read as the last four of the row, under a mask.
 type sweep struct {
@@ -52,13 +44,13 @@ type sweep struct {
 }
 
 func newSweep(scalars string, masks operand.Mem) sweep {
-	s := sweep{x: load("x"), scalars: load(scalars), rows: load("rows"), width: load("width"), whole: load("width"), last: load("width"), mask: build.YMM()}
+	s := sweep{x: emit.Argument("x"), scalars: emit.Argument(scalars), rows: emit.Argument("rows"), width: emit.Argument("width"), whole: emit.Argument("width"), last: emit.Argument("width"), mask: build.YMM()}
 	build.ANDQ(operand.I8(-lanes), s.whole)
 	build.SUBQ(operand.U8(lanes), s.last)
-	rest, table := load("width"), build.GP64()
+	rest, table := emit.Argument("width"), build.GP64()
 	build.ANDQ(operand.U8(lanes-1), rest)
 	build.LEAQ(masks, table)
-	build.VMOVUPD(at(table, rest), s.mask)
+	build.VMOVUPD(emit.At(table, rest), s.mask)
 	return s
 }
 
@@ -72,11 +64,11 @@ func (s sweep) eachGroup(body func(label string, rows []reg.Register)) {
 		rows := []reg.Register{s.x}
 		for len(rows) < size {
 			next := build.GP64()
-			build.LEAQ(at(rows[len(rows)-1], s.width), next)
+			build.LEAQ(emit.At(rows[len(rows)-1], s.width), next)
 			rows = append(rows, next)
 		}
 		body(label, rows)
-		build.LEAQ(at(rows[size-1], s.width), s.x)
+		build.LEAQ(emit.At(rows[size-1], s.width), s.x)
 		build.ADDQ(operand.U8(8*size), s.scalars)
 		build.SUBQ(operand.U8(size), s.rows)
 		build.JMP(operand.LabelRef(label))
@@ -104,29 +96,27 @@ func prefetch(ahead reg.Register, rows []reg.Register) {
 }
 
 func dots(masks operand.Mem) {
-	build.TEXT("dotsAVX2", build.NOSPLIT, "func(dst, x, v *float64, rows, width int, ahead *float64)")
-	build.Pragma("noescape")
+	emit.Function("dotsAVX2", "func(dst, x, v *float64, rows, width int, ahead *float64)")
 	build.Doc("dotsAVX2 is dotsGo for a width of at least 4. It prefetches from ahead on.")
-	s, v, ahead, tail := newSweep("dst", masks), load("v"), load("ahead"), build.YMM()
-	build.VANDPD(at(v, s.last), s.mask, tail)
+	s, v, ahead, tail := newSweep("dst", masks), emit.Argument("v"), emit.Argument("ahead"), build.YMM()
+	build.VANDPD(emit.At(v, s.last), s.mask, tail)
 	s.eachGroup(func(label string, rows []reg.Register) {
 		sums := make([]reg.VecVirtual, len(rows))
 		for i, row := range rows {
 			sums[i] = build.YMM()
-			build.VMULPD(at(row, s.last), tail, sums[i])
+			build.VMULPD(emit.At(row, s.last), tail, sums[i])
 		}
 		s.eachVector(label, func(column reg.Register) {
 			factor := build.YMM()
-			build.VMOVUPD(at(v, column), factor)
+			build.VMOVUPD(emit.At(v, column), factor)
 			prefetch(ahead, rows)
 			for i, row := range rows {
-				build.VFMADD231PD(at(row, column), factor, sums[i])
+				build.VFMADD231PD(emit.At(row, column), factor, sums[i])
 			}
 		})
 		storeTotals(operand.Mem{Base: s.scalars}, sums)
 	})
-	build.VZEROUPPER()
-	build.RET()
+	emit.Leave()
 }
 
 func total(v reg.VecVirtual) reg.VecVirtual {
@@ -151,10 +141,9 @@ func storeTotals(dst operand.Mem, sums []reg.VecVirtual) {
 }
 
 func accumulate(masks operand.Mem) {
-	build.TEXT("accumulateAVX2", build.NOSPLIT, "func(dst, x, scales *float64, rows, width int, ahead *float64)")
-	build.Pragma("noescape")
+	emit.Function("accumulateAVX2", "func(dst, x, scales *float64, rows, width int, ahead *float64)")
 	build.Doc("accumulateAVX2 is accumulateGo for a width of at least 4. It prefetches from ahead on.")
-	s, dst, ahead, tail := newSweep("scales", masks), load("dst"), load("ahead"), zero()
+	s, dst, ahead, tail := newSweep("scales", masks), emit.Argument("dst"), emit.Argument("ahead"), emit.Zero()
 	s.eachGroup(func(label string, rows []reg.Register) {
 		scales := make([]reg.VecVirtual, len(rows))
 		for i := range rows {
@@ -163,23 +152,22 @@ func accumulate(masks operand.Mem) {
 		}
 		combination := func(column reg.Register) reg.VecVirtual {
 			sum := build.YMM()
-			build.VMULPD(at(rows[0], column), scales[0], sum)
+			build.VMULPD(emit.At(rows[0], column), scales[0], sum)
 			for i := 1; i < len(rows); i++ {
-				build.VFMADD231PD(at(rows[i], column), scales[i], sum)
+				build.VFMADD231PD(emit.At(rows[i], column), scales[i], sum)
 			}
 			return sum
 		}
 		s.eachVector(label, func(column reg.Register) {
 			prefetch(ahead, rows)
 			sum := combination(column)
-			build.VADDPD(at(dst, column), sum, sum)
-			build.VMOVUPD(sum, at(dst, column))
+			build.VADDPD(emit.At(dst, column), sum, sum)
+			build.VMOVUPD(sum, emit.At(dst, column))
 		})
 		build.VADDPD(combination(s.last), tail, tail)
 	})
 	build.VANDPD(s.mask, tail, tail)
-	build.VADDPD(at(dst, s.last), tail, tail)
-	build.VMOVUPD(tail, at(dst, s.last))
-	build.VZEROUPPER()
-	build.RET()
+	build.VADDPD(emit.At(dst, s.last), tail, tail)
+	build.VMOVUPD(tail, emit.At(dst, s.last))
+	emit.Leave()
 }

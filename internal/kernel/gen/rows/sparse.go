@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 
+	"github.com/gossipcalc/gossipcalc/internal/kernel/gen/emit"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -11,11 +13,10 @@ import (
 // sparseRows emits a function that visits each entry of some sparse rows. A row has one
 // number in scalars, and an entry one in v. It returns false at an index out of range.
 func sparseRows(name string, prefetching bool, begin, end func(scalar operand.Mem), visit func(k int, value, entry operand.Mem)) {
-	build.TEXT(name+"AVX2", build.NOSPLIT, "func(scalars *float64, rows int, offsets *int, columns *int32, values *float64, entries int, v *float64, width int) bool")
-	build.Pragma("noescape")
+	emit.Function(name+"AVX2", "func(scalars *float64, rows int, offsets *int, columns *int32, values *float64, entries int, v *float64, width int) bool")
 	build.Doc(name + "AVX2 is " + name + "Go for one row or more. It returns false at an index out of range.")
-	scalars, rows, offsets, columns, values := load("scalars"), load("rows"), load("offsets"), load("columns"), load("values")
-	entries, v, width, next, last, ok := load("entries"), load("v"), load("width"), build.GP64(), build.GP64(), build.GP8()
+	scalars, rows, offsets, columns, values := emit.Argument("scalars"), emit.Argument("rows"), emit.Argument("offsets"), emit.Argument("columns"), emit.Argument("values")
+	entries, v, width, next, last, ok := emit.Argument("entries"), emit.Argument("v"), emit.Argument("width"), build.GP64(), build.GP64(), build.GP8()
 	below := func(index, limit reg.Register, otherwise func(operand.Op)) {
 		build.CMPQ(index, limit)
 		otherwise(operand.LabelRef("done"))
@@ -35,14 +36,14 @@ func sparseRows(name string, prefetching bool, begin, end func(scalar operand.Me
 		build.JGT(operand.LabelRef(label + "done"))
 		if build.Label(label); size == lanes && prefetching {
 			const ahead = 512 // entries
-			build.PREFETCHT0(at(values, next).Offset(8 * ahead))
+			build.PREFETCHT0(emit.At(values, next).Offset(8 * ahead))
 			build.PREFETCHT0(operand.Mem{Base: columns, Index: next, Scale: 4, Disp: 4 * ahead})
 		}
 		for k := range size {
 			column := build.GP64()
 			build.MOVLQSX(operand.Mem{Base: columns, Index: next, Scale: 4, Disp: 4 * k}, column)
 			below(column, width, build.JCC)
-			visit(k, at(values, next).Offset(8*k), at(v, column))
+			visit(k, emit.At(values, next).Offset(8*k), emit.At(v, column))
 		}
 		build.ADDQ(operand.U8(size), next)
 		build.CMPQ(next, last)

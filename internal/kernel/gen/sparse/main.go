@@ -22,29 +22,10 @@ func main() {
 	b.Generate()
 }
 
-func function(name, signature string) {
-	b.TEXT(name, b.NOSPLIT, signature)
-	b.Pragma("noescape")
-}
-
-func argument(name string) reg.Register { return b.Load(b.Param(name), b.GP64()) }
-
 func at(base reg.Register, offset int) operand.Mem { return operand.Mem{Base: base, Disp: offset} }
 
 func indexed(base, index reg.Register, scale uint8, offset int) operand.Mem {
 	return operand.Mem{Base: base, Index: index, Scale: scale, Disp: offset}
-}
-
-func zero() reg.VecVirtual {
-	v := b.YMM()
-	b.VXORPD(v, v, v)
-	return v
-}
-
-func broadcast(from operand.Op) reg.VecVirtual {
-	v := b.YMM()
-	b.VBROADCASTSD(from, v)
-	return v
 }
 
 func copyOf(r reg.Register) reg.Register {
@@ -114,9 +95,4 @@ func while(left, right operand.Op, body func()) {
 	b.CMPQ(left, right)
 	b.JLT(operand.LabelRef(top))
 	b.Label(done)
-}
-
-func leave() {
-	b.VZEROUPPER()
-	b.RET()
 }

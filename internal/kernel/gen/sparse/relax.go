@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/gossipcalc/gossipcalc/internal/kernel/gen/emit"
 	b "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -15,10 +16,10 @@ type update struct {
 }
 
 func newUpdate() update {
-	u := update{coefficients: b.AllocLocal(96), squares: zero(), dot: zero(), sum: zero()}
-	c := argument("c")
+	u := update{coefficients: b.AllocLocal(96), squares: emit.Zero(), dot: emit.Zero(), sum: emit.Zero()}
+	c := emit.Argument("c")
 	for k := range 3 {
-		b.VMOVUPD(broadcast(at(c, 8*k)), u.coefficients.Offset(32*k))
+		b.VMOVUPD(emit.Broadcast(at(c, 8*k)), u.coefficients.Offset(32*k))
 	}
 	return u
 }
@@ -36,11 +37,11 @@ func (u update) apply(dst, prev operand.Mem, x, product reg.VecVirtual, values i
 }
 
 func (u update) finish() {
-	sums := argument("sums")
+	sums := emit.Argument("sums")
 	for k, v := range []reg.VecVirtual{u.squares, u.dot, u.sum} {
 		b.VMOVSD(total(v), at(sums, 8*k))
 	}
-	leave()
+	emit.Leave()
 }
 
 // gather reads x at four indices. Single loads beat the gather instruction on
@@ -73,17 +74,17 @@ func fetchAhead(columns, weights, entry reg.Register) {
 
 // relaxVector takes the eight rows of a slice at once, one in each lane.
 func relaxVector() {
-	function("relaxVectorAVX2", relaxSignature)
+	emit.Function("relaxVectorAVX2", relaxSignature)
 	u := newUpdate()
-	dst, x, prev := argument("dst"), argument("x"), argument("prev")
-	starts, columns, weights := argument("starts"), argument("columns"), argument("weights")
-	row, hi := argument("lo"), argument("hi")
+	dst, x, prev := emit.Argument("dst"), emit.Argument("x"), emit.Argument("prev")
+	starts, columns, weights := emit.Argument("starts"), emit.Argument("columns"), emit.Argument("weights")
+	row, hi := emit.Argument("lo"), emit.Argument("hi")
 	entry, end := b.GP64(), b.GP64()
 	while(row, hi, func() {
 		b.MOVQ(indexed(starts, row, 1, 0), entry) // 8 bytes a slice of 8 rows
 		b.MOVQ(indexed(starts, row, 1, 8), end)
 		own := [2]reg.VecVirtual{load(indexed(x, row, 8, 0), 4), load(indexed(x, row, 8, 32), 4)}
-		product := [2]reg.VecVirtual{zero(), zero()}
+		product := [2]reg.VecVirtual{emit.Zero(), emit.Zero()}
 		while(entry, end, func() {
 			for h := range 2 {
 				difference := gather(x, indexed(columns, entry, 4, 16*h))
@@ -103,11 +104,11 @@ func relaxVector() {
 
 // relaxFour is for the eigensolver's four columns, which fill one register. It takes half a slice at once.
 func relaxFour() {
-	function("relaxFourAVX2", relaxSignature)
+	emit.Function("relaxFourAVX2", relaxSignature)
 	u := newUpdate()
-	dst, x, prev := argument("dst"), argument("x"), argument("prev")
-	starts, columns, weights := argument("starts"), argument("columns"), argument("weights")
-	row, hi := argument("lo"), argument("hi")
+	dst, x, prev := emit.Argument("dst"), emit.Argument("x"), emit.Argument("prev")
+	starts, columns, weights := emit.Argument("starts"), emit.Argument("columns"), emit.Argument("weights")
+	row, hi := emit.Argument("lo"), emit.Argument("hi")
 	while(row, hi, func() {
 		position := copyOf(row)
 		b.SHLQ(operand.U8(5), position)
@@ -117,7 +118,7 @@ func relaxFour() {
 			b.MOVQ(indexed(starts, row, 1, 8), end)
 			var own, product [4]reg.VecVirtual
 			for k := range 4 {
-				own[k], product[k] = load(indexed(x, position, 1, 32*(first+k)), 4), zero()
+				own[k], product[k] = load(indexed(x, position, 1, 32*(first+k)), 4), emit.Zero()
 			}
 			while(entry, end, func() {
 				if first == 0 {
@@ -128,7 +129,7 @@ func relaxFour() {
 					b.MOVL(indexed(columns, entry, 4, 4*(first+k)), neighbor.As32())
 					b.SHLQ(operand.U8(5), neighbor)
 					b.VSUBPD(indexed(x, neighbor, 1, 0), own[k], difference)
-					b.VFMADD231PD(broadcast(indexed(weights, entry, 8, 8*(first+k))), difference, product[k])
+					b.VFMADD231PD(emit.Broadcast(indexed(weights, entry, 8, 8*(first+k))), difference, product[k])
 				}
 				b.ADDQ(operand.U8(8), entry)
 			})
@@ -150,7 +151,7 @@ func relaxFour() {
 func slicedSpan(row reg.Register) (first, end reg.Register) {
 	first, end = copyOf(row), b.GP64()
 	b.ANDQ(operand.I8(-8), first)
-	b.ADDQ(argument("starts"), first)
+	b.ADDQ(emit.Argument("starts"), first)
 	b.MOVQ(at(first, 8), end)
 	b.MOVQ(at(first, 0), first)
 	lane := copyOf(row)
@@ -160,7 +161,7 @@ func slicedSpan(row reg.Register) (first, end reg.Register) {
 }
 
 func hubSpan(row reg.Register) (first, end reg.Register) {
-	first, end = argument("starts"), b.GP64()
+	first, end = emit.Argument("starts"), b.GP64()
 	b.MOVQ(indexed(first, row, 8, 8), end)
 	b.MOVQ(indexed(first, row, 8, 0), first)
 	return first, end
@@ -168,32 +169,32 @@ func hubSpan(row reg.Register) (first, end reg.Register) {
 
 // relaxRows takes one row at a time, with its columns across the lanes.
 func relaxRows(name string, stride uint8, entries func(row reg.Register) (first, end reg.Register)) {
-	function(name, relaxSignature)
+	emit.Function(name, relaxSignature)
 	u := newUpdate()
-	columns, weights := argument("columns"), argument("weights")
-	row, width := argument("lo"), argument("width")
+	columns, weights := emit.Argument("columns"), emit.Argument("weights")
+	row, width := emit.Argument("lo"), emit.Argument("width")
 	hi := b.AllocLocal(8)
-	b.MOVQ(argument("hi"), hi)
+	b.MOVQ(emit.Argument("hi"), hi)
 	position := copyOf(row) // of the next value in dst, x and prev
 	b.IMULQ(width, position)
 	while(row, hi, func() {
 		first, end := entries(row)
-		shifted, left := argument("x"), copyOf(width)
+		shifted, left := emit.Argument("x"), copyOf(width)
 		b.NEGQ(left) // counts up to 0
 		for _, span := range []int{16, 8, 4, 3, 2, 1} {
 			while(left, operand.I8(1-span), func() {
 				values, vectors := min(span, 4), max(span/4, 1)
 				var own, product []reg.VecVirtual
-				x := argument("x")
+				x := emit.Argument("x")
 				for v := range vectors {
-					own, product = append(own, load(indexed(x, position, 8, 32*v), values)), append(product, zero())
+					own, product = append(own, load(indexed(x, position, 8, 32*v), values)), append(product, emit.Zero())
 				}
 				entry := copyOf(first)
 				while(entry, end, func() {
 					neighbor := b.GP64()
 					b.MOVL(indexed(columns, entry, 4, 0), neighbor.As32())
 					b.IMULQ(width, neighbor)
-					weight := broadcast(indexed(weights, entry, 8, 0))
+					weight := emit.Broadcast(indexed(weights, entry, 8, 0))
 					fetchAhead(columns, weights, entry)
 					if span >= 8 {
 						later := b.GP64()
@@ -214,7 +215,7 @@ func relaxRows(name string, stride uint8, entries func(row reg.Register) (first,
 					}
 					b.ADDQ(operand.U8(stride), entry)
 				})
-				dst, prev := argument("dst"), argument("prev")
+				dst, prev := emit.Argument("dst"), emit.Argument("prev")
 				for line := 0; line < 8*span; line += 64 {
 					b.PREFETCHT0(indexed(dst, position, 8, 2048+line))
 				}

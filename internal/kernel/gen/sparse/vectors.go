@@ -1,27 +1,26 @@
 package main
 
 import (
+	"github.com/gossipcalc/gossipcalc/internal/kernel/gen/emit"
 	b "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func scalar(name string) reg.VecVirtual { return broadcast(b.Load(b.Param(name), b.XMM())) }
-
 // everyStride runs body with i = 0, stride, .. below the argument n.
 func everyStride(stride int, body func(i reg.Register)) {
 	i := b.GP64()
 	b.XORQ(i, i)
-	while(i, argument("n"), func() {
+	while(i, emit.Argument("n"), func() {
 		body(i)
 		b.ADDQ(operand.U8(stride), i)
 	})
 }
 
 func addScaled() {
-	function("addScaledAVX2", "func(y, x *float64, n int, scale, shift float64) (squares, total float64)")
-	y, x, scale, shift := argument("y"), argument("x"), scalar("scale"), scalar("shift")
-	squares, totals := [2]reg.VecVirtual{zero(), zero()}, [2]reg.VecVirtual{zero(), zero()}
+	emit.Function("addScaledAVX2", "func(y, x *float64, n int, scale, shift float64) (squares, total float64)")
+	y, x, scale, shift := emit.Argument("y"), emit.Argument("x"), emit.Scalar("scale"), emit.Scalar("shift")
+	squares, totals := [2]reg.VecVirtual{emit.Zero(), emit.Zero()}, [2]reg.VecVirtual{emit.Zero(), emit.Zero()}
 	everyStride(8, func(i reg.Register) {
 		for h := range 2 {
 			v := load(indexed(y, i, 8, 32*h), 4)
@@ -36,21 +35,21 @@ func addScaled() {
 		b.VADDPD(halves[0], halves[1], halves[0])
 		b.Store(total(halves[0]), b.ReturnIndex(k))
 	}
-	leave()
+	emit.Leave()
 }
 
 func gram() {
-	function("gramAVX2", "func(out *[5][4]float64, x, y *float64, n int)")
-	out, x, y := argument("out"), argument("x"), argument("y")
+	emit.Function("gramAVX2", "func(out *[5][4]float64, x, y *float64, n int)")
+	out, x, y := emit.Argument("out"), emit.Argument("x"), emit.Argument("y")
 	var even, odd [5]reg.VecVirtual // two sets of sums, or each row would wait for the last
 	for k := range even {
-		even[k], odd[k] = zero(), zero()
+		even[k], odd[k] = emit.Zero(), emit.Zero()
 	}
 	everyStride(8, func(i reg.Register) {
 		for h, sums := range [][5]reg.VecVirtual{even, odd} {
 			v := load(indexed(y, i, 8, 32*h), 4)
 			for k := range 4 {
-				b.VFMADD231PD(broadcast(indexed(x, i, 8, 32*h+8*k)), v, sums[k])
+				b.VFMADD231PD(emit.Broadcast(indexed(x, i, 8, 32*h+8*k)), v, sums[k])
 			}
 			b.VADDPD(v, sums[4], sums[4])
 		}
@@ -60,12 +59,12 @@ func gram() {
 		b.VADDPD(at(out, 32*k), row, row)
 		store(row, at(out, 32*k), 4)
 	}
-	leave()
+	emit.Leave()
 }
 
 func combine() {
-	function("combineAVX2", "func(dst, base, x *float64, n int, keep float64, c *[5][4]float64)")
-	dst, base, x, keep, c := argument("dst"), argument("base"), argument("x"), scalar("keep"), argument("c")
+	emit.Function("combineAVX2", "func(dst, base, x *float64, n int, keep float64, c *[5][4]float64)")
+	dst, base, x, keep, c := emit.Argument("dst"), emit.Argument("base"), emit.Argument("x"), emit.Scalar("keep"), emit.Argument("c")
 	var rows [5]reg.VecVirtual
 	for k := range rows {
 		rows[k] = load(at(c, 32*k), 4)
@@ -74,16 +73,16 @@ func combine() {
 		v := load(indexed(base, i, 8, 0), 4)
 		b.VFMADD213PD(rows[4], keep, v)
 		for k := range 4 {
-			b.VFMADD231PD(broadcast(indexed(x, i, 8, 8*k)), rows[k], v)
+			b.VFMADD231PD(emit.Broadcast(indexed(x, i, 8, 8*k)), rows[k], v)
 		}
 		store(v, indexed(dst, i, 8, 0), 4)
 	})
-	leave()
+	emit.Leave()
 }
 
 func prefetch() {
-	function("prefetch", "func(first, last uintptr)")
-	line, last := argument("first"), argument("last")
+	emit.Function("prefetch", "func(first, last uintptr)")
+	line, last := emit.Argument("first"), emit.Argument("last")
 	b.ANDQ(operand.I8(-64), line)
 	b.Label("next")
 	b.PREFETCHT0(at(line, 0))
