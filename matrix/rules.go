@@ -71,16 +71,14 @@ func New(g *topologies.Graph, rule Rule) (*W, error) {
 		}
 		offers[node] = rule.weight(degree)
 	}
-	if rule.global {
-		least := slices.Min(offers)
-		for node := range offers {
-			offers[node] = least
-		}
-	}
+	least := slices.Min(offers)
 	parallel.Ranges(g.Nodes(), 4096, func(lo, hi int) {
 		for node := lo; node < hi; node++ {
 			for k := offsets[node]; k < offsets[node+1]; k++ {
-				weight := min(offers[node], offers[neighbors[k]])
+				weight := least
+				if !rule.global {
+					weight = min(offers[node], offers[neighbors[k]])
+				}
 				if conductances != nil {
 					weight *= w.weights[k]
 				}

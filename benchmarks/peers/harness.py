@@ -3,6 +3,7 @@
 import json
 import subprocess
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,16 @@ class Case:
     seconds: float
     agrees: bool
     floor: float
+
+
+def timed[T](job: Callable[..., T], *arguments: object) -> tuple[float, T]:
+    """Return the better time of two calls, which leaves out compilation, and the result."""
+    seconds = []
+    for _ in range(2):
+        began = time.perf_counter()
+        result = job(*arguments)
+        seconds.append(time.perf_counter() - began)
+    return min(seconds), result
 
 
 class Race:

@@ -21,7 +21,7 @@ SURVEY = {
     for suite in [
         gaps.shapes,
         *(spectra.whole_spectrum, spectra.mixing, spectra.directed, spectra.networks),
-        *(files.reading, files.writing, files.generators, files.structure),
+        *(files.reading, files.writing, files.generators, files.structure, files.rules),
         *(methods.set_up, methods.iterations, methods.predictions, methods.ranking),
         *(draws.polynomials, draws.pairwise, draws.one_machine, draws.network_sums, draws.reports),
     ]

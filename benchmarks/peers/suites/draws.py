@@ -5,7 +5,6 @@ import json
 import math
 import os
 import subprocess
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
@@ -17,23 +16,13 @@ import pandas as pd
 import randomized
 import scipy.sparse as sp
 import solvers
-from harness import Case, Race
+from harness import Case, Race, timed
 from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.datasets import dump_svmlight_file
 
 RIDGE = 1e-3
 LOGISTIC = ["--problem", "logistic", "--lambda", RIDGE, "--split", "ordered"]
-
-
-def timed[T](job: Callable[..., T], *arguments: object) -> tuple[float, T]:
-    """Return the better time of two calls, which leaves out compilation, and the result."""
-    seconds = []
-    for _ in range(2):
-        began = time.perf_counter()
-        result = job(*arguments)
-        seconds.append(time.perf_counter() - began)
-    return min(seconds), result
 
 
 def timed_trials(loop: Callable, trials: int, *arguments: object) -> tuple[float, np.ndarray]:

@@ -27,8 +27,8 @@ from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 
 @cache
 def _timer(folder: Path) -> Path:
-    subprocess.run(["go", "build", "-o", folder / "readtime", "../readtime"], cwd=Path(__file__).parents[1], check=True)
-    return folder / "readtime"
+    subprocess.run(["go", "build", "-o", folder / "calltime", "../calltime"], cwd=Path(__file__).parents[1], check=True)
+    return folder / "calltime"
 
 
 def _case(race: Race, name: str, job: list[object], peer: str, call: Callable[[], float], floor: float, slack: float = 1e-9) -> Case:
@@ -213,6 +213,23 @@ def _largest(adjacency: sp.csr_array) -> int:
     _, label = connected_components(adjacency, connection="strong")
     keep = np.flatnonzero(label == np.bincount(label).argmax())
     return adjacency[keep][:, keep].nnz // 2
+
+
+def _kept(adjacency: sp.csr_array, scale: float, offset: float, everywhere: bool) -> float:
+    """Weigh every edge, and return what node 0 keeps."""
+    degrees = np.diff(adjacency.indptr)
+    offers = scale / (offset + degrees)
+    weights = np.full(adjacency.nnz, offers.min()) if everywhere else np.minimum(np.repeat(offers, degrees), offers[adjacency.indices])
+    return 1 - weights[: degrees[0]].sum()
+
+
+def rules(race: Race) -> Iterator[Case]:
+    """From a graph in memory to the weights of its edges."""
+    path, edges = race.graph("preferential", round(300_000 * race.scale))
+    adjacency = _adjacency(edges)
+    shapes = {"metropolis": (1, 1, False), "lazy-metropolis": (0.5, 1, False), "max-degree": (1, 1, True), "metropolis-hastings": (1, 0, False)}
+    for name, how in shapes.items():
+        yield _case(race, name, [name, path], "numpy", lambda: _kept(adjacency, *how), 1)
 
 
 def structure(race: Race) -> Iterator[Case]:

@@ -1,14 +1,13 @@
 """Problems, the deterministic optimisation methods and their predictor."""
 
-import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import inputs
 import numpy as np
 import optimizers
 import scipy.sparse as sp
-from harness import Case, Race
+from harness import Case, Race, timed
 from optimizers import Array, Laplacian
 from scipy.optimize import minimize
 from scipy.sparse.linalg import LinearOperator, eigsh
@@ -18,12 +17,6 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 LAMBDA = 1e-3
 Rows = Array | sp.csr_matrix
-
-
-def timed[T](work: Callable[[], T]) -> tuple[float, T]:
-    began = time.perf_counter()
-    result = work()
-    return time.perf_counter() - began, result
 
 
 def draw(race: Race, rows: int, features: int, sparse: bool, loss: str) -> tuple[Rows, Array, list[object]]:

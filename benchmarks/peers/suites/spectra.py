@@ -4,7 +4,6 @@ Ours is the whole process. A peer starts from the same file, without its imports
 """
 
 import math
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -15,7 +14,7 @@ import scipy.linalg as la
 import scipy.sparse as sp
 import scipy.sparse.linalg as sla
 from eigengap import arpack, metropolis_laplacian, top_eigenvalue
-from harness import Case, Race
+from harness import Case, Race, timed
 from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 from scipy.spatial import cKDTree
 
@@ -23,16 +22,8 @@ EPS, DECAY = 0.25, 0.951
 
 
 def quickest[T](routes: list[Callable[..., T]], *arguments: object) -> tuple[str, float, T]:
-    """Return the name, time and answer of the quickest route. Each runs twice, unless it is slow."""
-    runs = []
-    for route in routes:
-        for _ in range(2):
-            began = time.perf_counter()
-            answer = route(*arguments)
-            runs.append((route.__name__, time.perf_counter() - began, answer))
-            if runs[-1][1] > 1.5:
-                break
-    return min(runs, key=lambda run: run[1])
+    """Return the name, time and answer of the quickest route."""
+    return min(((route.__name__, *timed(route, *arguments)) for route in routes), key=lambda run: run[1])
 
 
 def read_arcs(path: Path) -> sp.csr_array:

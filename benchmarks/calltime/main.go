@@ -1,11 +1,12 @@
-// Command readtime times one call of the library that reads, builds, searches
-// or writes a graph or a table, for the race against Python. It prints the
-// seconds and a number by which to check the result.
+// Command calltime times one call of the library that reads, builds, searches,
+// weighs or writes a graph or a table, for the race against Python. It prints
+// the seconds and a number by which to check the result.
 //
-//	readtime graph|weighted|matrix|data FILE
-//	readtime family SPEC
-//	readtime components|largest|strong|diameter|cut FILE
-//	readtime export FILE OUT
+//	calltime graph|weighted|matrix|data FILE
+//	calltime family SPEC
+//	calltime components|largest|strong|diameter|cut FILE
+//	calltime RULE FILE
+//	calltime export FILE OUT
 package main
 
 import (
@@ -18,13 +19,14 @@ import (
 	"github.com/gossipcalc/gossipcalc/algorithms/problem"
 	"github.com/gossipcalc/gossipcalc/experiment"
 	"github.com/gossipcalc/gossipcalc/internal/matrixfile"
+	"github.com/gossipcalc/gossipcalc/matrix"
 	"github.com/gossipcalc/gossipcalc/topologies"
 	"github.com/gossipcalc/gossipcalc/topologies/graphio"
 )
 
 func main() {
 	if len(os.Args) < 3 {
-		log.Fatal("usage: readtime JOB INPUT [OUT]")
+		log.Fatal("usage: calltime JOB INPUT [OUT]")
 	}
 	call := prepare(os.Args[1], os.Args[2], os.Args[len(os.Args)-1])
 	began := time.Now()
@@ -58,10 +60,10 @@ func prepare(job, input, out string) func() float64 {
 		network := must(experiment.Open(context.Background(), input, options))
 		return func() float64 { return float64(must(experiment.Export(network, out, options)).Graph.Edges) }
 	}
-	return search(job, read())
+	return onGraph(job, read())
 }
 
-func search(job string, g *topologies.Graph) func() float64 {
+func onGraph(job string, g *topologies.Graph) func() float64 {
 	switch job {
 	case "components":
 		return func() float64 { return float64(g.Components()) }
@@ -77,6 +79,11 @@ func search(job string, g *topologies.Graph) func() float64 {
 			scores[node] = float64(depth) + float64(node)/float64(g.Nodes())
 		}
 		return func() float64 { return g.SweepCut(scores).Conductance }
+	}
+	for _, rule := range matrix.Rules() {
+		if rule.String() == job {
+			return func() float64 { return must(matrix.New(g, rule)).Diagonal(0) }
+		}
 	}
 	log.Fatalf("there is no job %q", job)
 	return nil
