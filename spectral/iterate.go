@@ -18,7 +18,7 @@ const slowRatio = 4e-4
 // iterate runs Lanczos on both ends, and hands an end that proves slow to the preconditioned solver.
 func (p *problem) iterate(ctx context.Context) (Spectrum, error) {
 	preconditioner := sync.OnceValue(func() *multigrid.Solver { return multigrid.New(layoutOf(p.w)) })
-	if p.positive && !p.disconnected && p.Route != Lanczos && p.gapCeiling() < 4*slowRatio*p.hi {
+	if p.positive && !p.disconnected && p.Route != Lanczos && p.gapCeiling() < 10*slowRatio*p.hi {
 		parallel.Aside(func() { preconditioner() }) // while Lanczos finds the top
 	}
 	k := p.startLanczos()
