@@ -24,10 +24,13 @@ func (p *Problem) Compact(ctx context.Context) (*Problem, error) {
 	if memory.Check(p.maxMemory, "a basis of the rows", 8*matrices*float64(p.rows*p.rows)) != nil {
 		return p, nil
 	}
-	compact := &Problem{Data: p.whole.inSpan(ctx), SquaredNorms: p.SquaredNorms, Loss: p.Loss, Lambda: p.Lambda, Constants: p.Constants, nodes: p.nodes, rows: p.rows}
+	data, faithful := p.whole.inSpan(ctx)
 	if err := ctx.Err(); err != nil {
 		return nil, err
+	} else if !faithful {
+		return p, nil
 	}
+	compact := &Problem{Data: data, SquaredNorms: p.SquaredNorms, Loss: p.Loss, Lambda: p.Lambda, Constants: p.Constants, nodes: p.nodes, rows: p.rows}
 	compact.blocks, compact.whole = make([]*Data, p.nodes), compact.Data
 	p.EachNode(func(node int) { compact.blocks[node] = compact.Data.slice(p.Block(node)).trimmed() })
 	compact.useData()
@@ -57,8 +60,9 @@ func (d *Data) trimmed() *Data {
 
 // inSpan returns dense rows C with CCᵀ = XXᵀ, by Cholesky's method. It takes
 // the rows in their order as far as that is stable, so C is nearly lower
-// triangular, and the mean node has rows of half the length.
-func (d *Data) inSpan(ctx context.Context) *Data {
+// triangular, and the mean node has rows of half the length. Where rows are
+// nearly dependent, rounding can grow all the same, and C is then not faithful.
+func (d *Data) inSpan(ctx context.Context) (c *Data, faithful bool) {
 	const stripRows = 64
 	n, kernel := d.Rows(), d.kernel()
 	left := make([]float64, n) // the share of each row's squared norm that is outside the basis so far
@@ -94,11 +98,16 @@ func (d *Data) inSpan(ctx context.Context) *Data {
 		})
 		left[pivot], pivotRow = 0, pivotRow[:len(pivotRow)+1]
 	}
-	out := &Data{Features: len(pivotRow), Labels: d.Labels, Values: memory.Make[float64](n * len(pivotRow)), Notes: d.Notes}
+	c = &Data{Features: len(pivotRow), Labels: d.Labels, Values: memory.Make[float64](n * len(pivotRow)), Notes: d.Notes}
 	parallel.Ranges(n, stripRows, func(lo, hi int) {
 		for at, value := range strips[lo/stripRows] {
-			out.Values[(lo+at%(hi-lo))*out.Features+at/(hi-lo)] = value
+			c.Values[(lo+at%(hi-lo))*c.Features+at/(hi-lo)] = value
 		}
 	})
-	return out
+	for j, norm := range c.squaredNorms() {
+		if !(math.Abs(norm-kernel.Row(j)[j]) <= 1e-10*norm) {
+			return nil, false
+		}
+	}
+	return c, true
 }

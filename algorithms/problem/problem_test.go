@@ -293,3 +293,29 @@ func BenchmarkOpen(b *testing.B) {
 		})
 	}
 }
+
+// Kahan's rows are far closer to dependent than any of their pivots shows.
+func TestCompactKeepsTheProductsOfNearlyDependentRows(t *testing.T) {
+	for _, n := range []int{20, 64} {
+		x := mat.NewDense(n, n+5, nil)
+		for j := range n {
+			for i := j; i < n; i++ {
+				x.Set(i, j, -0.43*math.Pow(0.9, float64(j)))
+			}
+			x.Set(j, j, math.Pow(0.9, float64(j)))
+		}
+		p, err := New(t.Context(), &Data{Features: n + 5, Labels: ones(n), Values: x.RawMatrix().Data}, Options{Loss: Ridge, Nodes: 4, Lambda: 1e-6, Split: Ordered})
+		if err != nil {
+			t.Fatal(err)
+		}
+		compact, err := p.Compact(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		} else if n == 20 && compact == p {
+			t.Error("20 rows are well apart, and should be compacted")
+		}
+		if got, want := compact.Data.kernel().Data, p.Data.kernel().Data; !floats.EqualApprox(got, want, 1e-10) {
+			t.Errorf("the products of %d rows are off by %g", n, floats.Distance(got, want, math.Inf(1)))
+		}
+	}
+}
