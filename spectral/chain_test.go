@@ -1,6 +1,7 @@
 package spectral_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/cmplx"
@@ -219,6 +220,20 @@ func TestDefectiveEigenvaluesAreCoveredOrLeftOut(t *testing.T) {
 		chain := must(spectral.OfChain(t.Context(), given.General, given.Graph, spectral.Options{}))
 		if math.Abs(chain.AbsGap.Value-0.5) > chain.AbsGap.Error || !chain.AbsGap.Known() && (n <= 16 || len(chain.Notes) == 0) {
 			t.Errorf("%d nodes: the gap is %v %v, want 0.5", n, chain.AbsGap, chain.Notes)
+		}
+	}
+}
+
+// Two pairs of nodes share a faint link, and a fainter one leads to a fifth node.
+func TestAGapAmongFaintLinksIsFoundOrRefused(t *testing.T) {
+	const link = 1e-20
+	for _, leaf := range []float64{1e-10, 1e-60, 1e-100} {
+		g := must((&topologies.EdgeList{Nodes: 5, Ends: []int32{0, 1, 1, 2, 2, 3, 2, 4}, Weights: []float64{1, link, leaf, 1}}).Graph())
+		for seed := range uint64(4) {
+			chain, err := spectral.OfChain(t.Context(), matrix.NewLazyWalk(g), g, spectral.Options{Seed: seed})
+			if found := math.Abs(2*chain.AbsGap.Value/link-1) < 1e-6; !found && (leaf > link || !errors.Is(err, spectral.ErrNotConverged)) {
+				t.Errorf("a leaf at %g: the gap is %v (%v), want %g", leaf, chain.AbsGap, err, link/2)
+			}
 		}
 	}
 }

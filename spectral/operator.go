@@ -3,6 +3,7 @@ package spectral
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/gossipcalc/gossipcalc/internal/lanczos"
@@ -122,8 +123,11 @@ func ofReversible(ctx context.Context, p *matrix.General, g *topologies.Graph, o
 	})
 	route := Lanczos
 	if err == nil && !disconnected && gap.Error > tol*gap.Value && p.NonNegative() {
+		most := gap.Upper() // a Ritz value is an upper bound
 		gap, err = reversibleGap(ctx, p, g, Options{Tol: tol, Seed: options.Seed, Progress: options.Progress})
-		route = Preconditioned
+		if route = Preconditioned; err == nil && gap.Lower() > most {
+			err = fmt.Errorf("%w: the gap is below %.1g, but the weights span too many powers of ten to find it", ErrNotConverged, most)
+		}
 	}
 	return (&problem{stochastic: true, disconnected: disconnected, periodic: periodic}).exactly(gap, top, route), err
 }
