@@ -30,7 +30,7 @@ func (a *MixingAnalysis) Distances(ctx context.Context, eps, limit float64) (ste
 	if !n.nonNegative {
 		return nil, nil, errNegative
 	}
-	if err := errors.Join(n.disconnected(), n.checkDense("the distance to stationarity", 4, a.origin.options)); err != nil {
+	if err := errors.Join(n.disconnected(), n.checkDense("the distance to stationarity", 5, a.origin.options)); err != nil {
 		return nil, nil, err
 	}
 	p, err := n.general()

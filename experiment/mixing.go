@@ -165,8 +165,9 @@ func (a *MixingAnalysis) findTime(ctx context.Context, network *Network, p *matr
 		}
 		return nil
 	}
+	const tooSlow = "the chain mixes so slowly that rounding would decide its exact time"
 	if m.TVLower > 1e4*exactSteps {
-		a.Notes = append(a.Notes, "the chain mixes so slowly that rounding would decide its exact time")
+		a.Notes = append(a.Notes, tooSlow)
 		return nil
 	}
 	longest := math.Inf(1)
@@ -186,6 +187,9 @@ func (a *MixingAnalysis) findTime(ctx context.Context, network *Network, p *matr
 	}
 	if steps > 1e4*exactSteps && network.Spectrum.AbsGap == 0 {
 		steps = math.Inf(1) // only rounding has damped the period
+	} else if steps > 1e4*exactSteps { // which the lower bound need not show
+		a.Notes = append(a.Notes, tooSlow)
+		return err
 	}
 	if m.TVTime = Number(steps); steps > exactSteps && m.TVTime.Finite() {
 		a.Notes = append(a.Notes, fmt.Sprintf("rounding may have moved the exact time by about %.1g steps", max(1, steps*steps*1e-16)))

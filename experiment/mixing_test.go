@@ -1,6 +1,7 @@
 package experiment_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/gossipcalc/gossipcalc/experiment"
@@ -17,5 +18,13 @@ func TestOnlySquaringNeedsMuchMemory(t *testing.T) {
 		if time := got.Mixing.TVTime; !want.Finite() || time.Finite() != found || found && time != want {
 			t.Errorf("%s: %v steps with the notes %q, and %v without a limit", spec, time, got.Notes, want)
 		}
+	}
+}
+
+// At a distance of 1/2 the lower bound is 0, and says nothing of how slow the chain is.
+func TestATimeThatRoundingDecidesIsLeftOut(t *testing.T) {
+	network := opened(t, edgeFile(t, "0 1 1\n1 2 1e-97\n2 3 1\n3 4 1\n"), func(o *experiment.Options) { o.Weighted = true })
+	if time := mixingOf(t, network, 0.5).TVTime; !math.IsNaN(float64(time)) {
+		t.Errorf("the mixing time is given as %v", time)
 	}
 }

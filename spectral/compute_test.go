@@ -260,3 +260,14 @@ func TestLongQuadratureMatchesTheExactMeasure(t *testing.T) {
 		}
 	}
 }
+
+// These seeds give a start that is almost orthogonal to the eigenvector of the gap.
+func TestAnUnluckyStartDoesNotEndLanczosEarly(t *testing.T) {
+	w := weighted("regular:100,degree=4", matrix.Metropolis)
+	want, _ := denseEnds(w)
+	for _, seed := range []uint64{636, 2447, 2685, 2945, 3457, 3931} {
+		if got := must(spectral.Compute(t.Context(), w, spectral.Options{Seed: seed})).Gap; math.Abs(got.Value-want) > got.Error+1e-14 {
+			t.Errorf("seed %d: the gap is %v, want %v", seed, got, want)
+		}
+	}
+}

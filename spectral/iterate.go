@@ -1,6 +1,7 @@
 package spectral
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"sync"
@@ -38,7 +39,8 @@ func (p *problem) iterate(ctx context.Context) (Spectrum, error) {
 	k.least.Polish(k.Tridiagonal)
 	gap := k.gap()
 	if p.positive && !p.disconnected && p.Route != Lanczos && (p.Route == Preconditioned || !p.accurate(gap)) {
-		if gap, err = gapOf(iterateMode(ctx, p.w, nil, preconditioner(), p.Options)); err != nil {
+		gap, err = gapOf(iterateMode(ctx, p.w, nil, preconditioner(), p.Options))
+		if err = cmp.Or(err, checkBelow(gap, k.gap())); err != nil {
 			return Spectrum{}, err
 		}
 		route = Preconditioned

@@ -3,7 +3,6 @@ package spectral
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 
 	"github.com/gossipcalc/gossipcalc/internal/lanczos"
@@ -123,11 +122,9 @@ func ofReversible(ctx context.Context, p *matrix.General, g *topologies.Graph, o
 	})
 	route := Lanczos
 	if err == nil && !disconnected && gap.Error > tol*gap.Value && p.NonNegative() {
-		most := gap.Upper() // a Ritz value is an upper bound
+		ritz := gap
 		gap, err = reversibleGap(ctx, p, g, Options{Tol: tol, Seed: options.Seed, Progress: options.Progress})
-		if route = Preconditioned; err == nil && gap.Lower() > most {
-			err = fmt.Errorf("%w: the gap is below %.1g, but the weights span too many powers of ten to find it", ErrNotConverged, most)
-		}
+		route, err = Preconditioned, cmp.Or(err, checkBelow(gap, ritz))
 	}
 	return (&problem{stochastic: true, disconnected: disconnected, periodic: periodic}).exactly(gap, top, route), err
 }

@@ -33,6 +33,14 @@ func gapOf(it *lobpcg.Iteration, err error) (Estimate, error) {
 	return Estimate{it.Value(), it.RelativeError() * it.Value()}, nil
 }
 
+// checkBelow refuses a preconditioned gap above the Ritz value of Lanczos, which is an upper bound.
+func checkBelow(gap, ritz Estimate) error {
+	if gap.Lower() > ritz.Upper() {
+		return fmt.Errorf("%w: the gap is below %.1g, but the weights span too many powers of ten to find it", ErrNotConverged, ritz.Upper())
+	}
+	return nil
+}
+
 func iterateMode(ctx context.Context, w *matrix.W, mass []float64, solver *multigrid.Solver, options Options) (*lobpcg.Iteration, error) {
 	a := layoutOf(w)
 	it, err := lobpcg.New(a, mass, solver, options.Seed)

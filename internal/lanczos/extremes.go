@@ -1,5 +1,7 @@
 package lanczos
 
+import "math"
+
 // An End brackets the least or the greatest eigenvalue of an operator.
 //
 // On the inside, a Ritz value is a bound. On the outside, a point z is ruled
@@ -81,9 +83,28 @@ func (e *End) Narrow(t Tridiagonal) {
 	var beyond float64
 	beyond, e.inner = e.boundary(t, amongRitz, e.outer, e.inner, func(lo, hi float64) bool { return hi-lo <= (hi-e.outer)/32+e.resolution })
 	e.boundary(t, beyondRitz, e.outer, beyond, func(lo, hi float64) bool { return hi-lo <= (e.inner-lo)/8+e.resolution })
+	e.doubt(t)
 }
 
 // Polish computes the Ritz value to full precision.
 func (e *End) Polish(t Tridiagonal) {
 	_, e.inner = e.boundary(t, amongRitz, e.outer, e.inner, func(lo, hi float64) bool { return hi-lo <= e.resolution })
+	e.doubt(t)
+}
+
+// doubt guards against an unlucky start. A Ritz value with less than the share rules out all beyond it, however far it
+// has yet to move. So the polynomials must also be clearly larger at the outer end than at that value.
+func (e *End) doubt(t Tridiagonal) {
+	squares := func(z float64) float64 {
+		value, before, back, sum := 1.0, 0.0, 0.0, 1.0
+		for j, alpha := range t.Alpha {
+			value, before, back = ((e.sign*alpha-z)*value-back*before)/t.Beta[j], value, t.Beta[j]
+			sum += value * value
+		}
+		return sum
+	}
+	for near, width := squares(e.inner), e.Width(); e.outer > e.limit && squares(e.outer) < 4*near && !math.IsInf(near, 1); {
+		width = 2 * max(width, e.resolution)
+		e.outer = max(e.limit, e.inner-width)
+	}
 }
