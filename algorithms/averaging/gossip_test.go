@@ -79,7 +79,7 @@ func ExampleGossip() {
 }
 
 func TestLookingAheadChangesNoRound(t *testing.T) {
-	const n = 300_000 // too large for the cache, so that rounds are paired
+	const n = 660_000 // too large for the cache, so that rounds are paired
 	recurrence := averaging.Chebyshev(chebyshev.Interval{Lo: 0.5, Hi: 4. / 3})
 	fast := func(node int) float64 { return math.Cos(2*math.Pi*float64(node%3)/3) + float64(node%2) }
 	single, paired := onRing(n, recurrence, fast), onRing(n, recurrence, fast).LookAhead()

@@ -9,7 +9,7 @@ import (
 )
 
 // Below this many bytes of matrix and states, a second product finds them in the cache anyway.
-const cachedBytes = 8 << 20
+const cachedBytes = 24 << 20
 
 // A Twice takes two products in one trip through memory. The second follows the
 // first at the distance of the farthest neighbour, while those rows are still in the cache.
