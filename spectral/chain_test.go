@@ -7,6 +7,7 @@ import (
 	"math/cmplx"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gossipcalc/gossipcalc/internal/awkward"
@@ -235,5 +236,22 @@ func TestAGapAmongFaintLinksIsFoundOrRefused(t *testing.T) {
 				t.Errorf("a leaf at %g: the gap is %v (%v), want %g", leaf, chain.AbsGap, err, link/2)
 			}
 		}
+	}
+}
+
+// This chain is too slow for powers, so its stationary distribution needs the factors.
+func TestStationaryFactorsKeepToTheMemoryLimit(t *testing.T) {
+	list := topologies.EdgeList{Nodes: 60, Directed: true}
+	for node := range list.Nodes {
+		list.Add(node, (node+1)%list.Nodes)
+	}
+	list.Add(0, 2)
+	list.Weights = slices.Repeat([]float64{1}, list.Nodes+1)
+	list.Weights[list.Nodes] = 1e-4
+	g := must(list.Graph())
+	free := must(spectral.OfChain(t.Context(), matrix.NewWalk(g), g, spectral.Options{}))
+	_, err := spectral.OfChain(t.Context(), matrix.NewWalk(g), g, spectral.Options{MaxMemory: 100})
+	if free.Stationary == nil || err == nil || !strings.Contains(err.Error(), "--max-memory") {
+		t.Errorf("without a limit the notes are %q, and with one the error is %v", free.Notes, err)
 	}
 }
