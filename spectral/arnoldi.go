@@ -38,10 +38,10 @@ func newArnoldi(p *matrix.General, scales []float64, nearby []int32) *arnoldi {
 	n := p.Nodes()
 	a := &arnoldi{power: 16, centreEvery: 1, basis: dense.New(basisSize+1, n), h: mat.NewDense(basisSize+1, basisSize, nil), scratch: make([]float64, n)}
 	if scales == nil {
-		a.laplacian = layOut(p, nearby, func(_, _ int) float64 { return 1 })
+		a.laplacian = sliced.Reweighted(p, nearby, unchanged)
 		return a
 	}
-	a.laplacian, a.lost = layOut(p, nearby, func(row, _ int) float64 { return scales[row] }), make([]float64, n)
+	a.laplacian, a.lost = sliced.Reweighted(p, nearby, func(row, _ int, value float64) float64 { return value * scales[row] }), make([]float64, n)
 	for _, node := range a.laplacian.Order() {
 		_, weights := p.Row(int(node))
 		a.shortfalls = append(a.shortfalls, 1-scales[node]*(p.Diagonal(int(node))+floats.Sum(weights)))

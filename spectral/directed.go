@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gossipcalc/gossipcalc/internal/sliced"
 	"github.com/gossipcalc/gossipcalc/matrix"
 	"github.com/gossipcalc/gossipcalc/topologies"
 	"gonum.org/v1/gonum/floats"
@@ -134,7 +135,7 @@ func closedClasses(p *matrix.General, component []int32, components int) int {
 // singularGap works on I − PR for the time reversal R, which is symmetric once it is scaled by √π.
 func singularGap(ctx context.Context, rows, columns *matrix.General, pi []float64, options Options) (Estimate, error) {
 	nearby := orderTowards(0, rows, columns).nodes
-	forwards, backwards := layOut(rows, nearby, func(_, _ int) float64 { return 1 }), timeReversal(columns, pi, nearby)
+	forwards, backwards := sliced.Reweighted(rows, nearby, unchanged), timeReversal(columns, pi, nearby)
 	root, across := roots(arrange(forwards.Order(), pi)), make([]int32, len(pi)) // the two number their rows differently
 	for row, node := range forwards.Order() {
 		across[row] = backwards.Row(node)

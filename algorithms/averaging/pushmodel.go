@@ -24,40 +24,15 @@ type relativePush struct {
 
 func newRelativePush(c *matrix.General, stationary []float64, start *Start) *relativePush {
 	n := c.Nodes()
-	_, entries := c.Traffic()
-	r := sliced.Rows{Offsets: make([]int32, 1, n+1), Columns: memory.Make[int32](entries)[:0], Weights: memory.Make[float64](entries)[:0]}
 	sums, weights := matrix.Unpack(start.operator, start.deviation), mat.NewDense(n, 1, nil)
 	for node, share := range stationary {
-		columns, shares := c.Row(node)
-		for k, column := range columns {
-			r.Columns, r.Weights = append(r.Columns, column), append(r.Weights, shares[k]*stationary[column]/share)
-		}
-		r.Offsets = append(r.Offsets, int32(len(r.Columns)))
 		weights.Set(node, 0, 1/(float64(n)*share))
 		floats.Scale(weights.At(node, 0), sums.RawRowView(node))
 	}
-	a := (*matrix.Laplacian)(sliced.New(r, breadthFirst(c)))
+	nearby, _ := sliced.BreadthFirst(0, c)
+	a := (*matrix.Laplacian)(sliced.Reweighted(c, nearby, func(i, j int, value float64) float64 { return value * stationary[j] / stationary[i] }))
 	return &relativePush{a: a, sums: matrix.Pack(a, sums), weights: matrix.Pack(a, weights),
 		next: [2][]float64{memory.Make[float64](len(start.deviation)), memory.Make[float64](n)}}
-}
-
-// breadthFirst lists the nodes so that each is close to those that it hears.
-func breadthFirst(c *matrix.General) []int32 {
-	order, reached := make([]int32, 0, c.Nodes()), make([]bool, c.Nodes())
-	reach := func(node int32) {
-		if !reached[node] {
-			order, reached[node] = append(order, node), true
-		}
-	}
-	for root, head := int32(0), 0; len(order) < c.Nodes(); root++ {
-		for reach(root); head < len(order); head++ {
-			heard, _ := c.Row(int(order[head]))
-			for _, node := range heard {
-				reach(node)
-			}
-		}
-	}
-	return order
 }
 
 func (r *relativePush) step() {
