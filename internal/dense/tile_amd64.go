@@ -2,12 +2,10 @@
 
 package dense
 
-import "golang.org/x/sys/cpu"
-
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+import "github.com/gossipcalc/gossipcalc/internal/kernel"
 
 func addTile(c []float64, cStride int, alpha float64, a factor, rows int, b *Matrix) {
-	if !hasAVX2 {
+	if !kernel.HasAVX2 {
 		addTileGo(c, cStride, alpha, a, rows, b)
 		return
 	}
@@ -16,7 +14,7 @@ func addTile(c []float64, cStride int, alpha float64, a factor, rows int, b *Mat
 }
 
 func (p *panel) packFast(b Matrix) bool {
-	if !hasAVX2 || b.Cols < tileCols {
+	if !kernel.HasAVX2 || b.Cols < tileCols {
 		return false
 	}
 	_, _ = p[b.Rows*tileCols-1], b.Row(b.Rows-1)
@@ -26,7 +24,7 @@ func (p *panel) packFast(b Matrix) bool {
 
 // transposeFast transposes a leading block, and returns its shape.
 func transposeFast(to, from Matrix) (rows, columns int) {
-	if rows, columns = from.Rows&^3, from.Cols&^3; !hasAVX2 || rows == 0 || columns == 0 {
+	if rows, columns = from.Rows&^3, from.Cols&^3; !kernel.HasAVX2 || rows == 0 || columns == 0 {
 		return 0, 0
 	}
 	_, _ = to.Row(to.Rows-1), from.Row(from.Rows-1)

@@ -2,15 +2,13 @@
 
 package householder
 
-import "golang.org/x/sys/cpu"
-
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+import "github.com/gossipcalc/gossipcalc/internal/kernel"
 
 // square returns the start of a block of order n, once it is known to lie within a.
 func square(a []float64, stride, n int) *float64 { return &a[:(n-1)*stride+n][0] }
 
 func multiply(dst, a []float64, stride int, x []float64) {
-	if n := len(x); hasAVX2 {
+	if n := len(x); kernel.HasAVX2 {
 		multiplyAVX2(&dst[0], square(a, stride, n), stride, n, &x[0])
 	} else {
 		multiplyGo(dst, a, stride, x)
@@ -18,7 +16,7 @@ func multiply(dst, a []float64, stride int, x []float64) {
 }
 
 func multiplyTransposed(dst, a []float64, stride int, x []float64) {
-	if n := len(x); hasAVX2 {
+	if n := len(x); kernel.HasAVX2 {
 		multiplyTransposedAVX2(&dst[0], square(a, stride, n), stride, n, &x[0])
 	} else {
 		multiplyTransposedGo(dst, a, stride, x)
@@ -26,7 +24,7 @@ func multiplyTransposed(dst, a []float64, stride int, x []float64) {
 }
 
 func subtractTwo(a []float64, stride int, p, u, v, q []float64) {
-	if n := len(p); hasAVX2 {
+	if n := len(p); kernel.HasAVX2 {
 		subtractTwoAVX2(square(a, stride, n), stride, n, &p[0], &u[0], &v[0], &q[0])
 	} else {
 		subtractTwoGo(a, stride, p, u, v, q)
@@ -34,7 +32,7 @@ func subtractTwo(a []float64, stride int, p, u, v, q []float64) {
 }
 
 func countBelow(counts *[shifts]int64, t []tridiagonalRow, x *[shifts]float64) {
-	if hasAVX2 {
+	if kernel.HasAVX2 {
 		countBelowAVX2(&counts[0], &t[0].diagonal, len(t)/rescaleEvery, &x[0])
 	} else {
 		countBelowGo(counts, t, x)
@@ -42,7 +40,7 @@ func countBelow(counts *[shifts]int64, t []tridiagonalRow, x *[shifts]float64) {
 }
 
 func multiplyBoth(y, z, a []float64, stride int, x, w []float64) {
-	if hasAVX2 {
+	if kernel.HasAVX2 {
 		multiplyBothAVX2(&y[0], &a[:(len(y)-1)*stride+len(x)][0], stride, len(y), len(x), &x[0], &z[0], &w[0])
 	} else {
 		multiplyBothGo(y, z, a, stride, x, w)
@@ -51,7 +49,7 @@ func multiplyBoth(y, z, a []float64, stride int, x, w []float64) {
 
 // reflectRowsFast is reflectThreeRows for the first columns, and returns how many it took.
 func reflectRowsFast(x, y, z []float64, u *[3]float64) (done int) {
-	if done = len(x) &^ 3; !hasAVX2 || done == 0 {
+	if done = len(x) &^ 3; !kernel.HasAVX2 || done == 0 {
 		return 0
 	}
 	reflectRowsAVX2(&x[0], &y[0], &z[0], done, &u[0])

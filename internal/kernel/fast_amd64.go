@@ -8,12 +8,13 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+// HasAVX2 tells every package with assembly whether the processor can run it, which takes FMA too.
+var HasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 // Each function below does what the assembly can and tells how far it got.
 
 func (m *Sliced) relaxFast(dst, x, prev []float64, lo, hi, width int, c Coefficients) (Sums, int) {
-	if !hasAVX2 {
+	if !HasAVX2 {
 		return Sums{}, lo
 	}
 	var sums [3]float64
@@ -36,7 +37,7 @@ func (m *Sliced) relaxFast(dst, x, prev []float64, lo, hi, width int, c Coeffici
 
 func addScaledFast(y, x []float64, scale, shift float64) (sums Sums, done int) {
 	n := len(y) &^ 7
-	if !hasAVX2 || n == 0 {
+	if !HasAVX2 || n == 0 {
 		return Sums{}, 0
 	}
 	sums.Squares, sums.Total = addScaledAVX2(&y[0], &x[0], n, scale, shift)
@@ -45,7 +46,7 @@ func addScaledFast(y, x []float64, scale, shift float64) (sums Sums, done int) {
 
 func gramFast(out *Square, x, y []float64) (done int) {
 	n := len(x) &^ (2*Block - 1)
-	if !hasAVX2 || n == 0 {
+	if !HasAVX2 || n == 0 {
 		return 0
 	}
 	gramAVX2(out, &x[0], &y[0], n)
@@ -53,10 +54,10 @@ func gramFast(out *Square, x, y []float64) (done int) {
 }
 
 func combineFast(dst, base, x []float64, keep float64, c *Square) bool {
-	if hasAVX2 && len(dst) >= Block {
+	if HasAVX2 && len(dst) >= Block {
 		combineAVX2(&dst[0], &base[0], &x[0], len(dst)&^(Block-1), keep, c)
 	}
-	return hasAVX2
+	return HasAVX2
 }
 
 // Prefetch asks for the memory of a value that will be needed soon.

@@ -2,14 +2,12 @@
 
 package pairs
 
-import "golang.org/x/sys/cpu"
-
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+import "github.com/gossipcalc/gossipcalc/internal/kernel"
 
 // Dots returns the products of the two vectors with a row.
 func (v Vector) Dots(columns []int32, values []float64) (sum Pair) {
 	switch {
-	case !hasAVX2 || len(values) == 0:
+	case !kernel.HasAVX2 || len(values) == 0:
 		return v.dotsGo(columns, values)
 	case columns == nil:
 		sum.First, sum.Second = denseDotsAVX2(&v[:2*len(values)][0], &values[0], len(values))
@@ -22,7 +20,7 @@ func (v Vector) Dots(columns []int32, values []float64) (sum Pair) {
 // Add adds a multiple of a row to each vector.
 func (v Vector) Add(columns []int32, values []float64, factors Pair) {
 	switch {
-	case !hasAVX2 || len(values) == 0:
+	case !kernel.HasAVX2 || len(values) == 0:
 		v.addGo(columns, values, factors)
 	case columns == nil:
 		denseAddAVX2(&v[:2*len(values)][0], &values[0], len(values), factors.First, factors.Second)
@@ -32,14 +30,14 @@ func (v Vector) Add(columns []int32, values []float64, factors Pair) {
 }
 
 func (v Vector) distanceFast(weights Pair, target []float64) (squares float64, done int) {
-	if done = len(target) &^ 1; !hasAVX2 || done == 0 {
+	if done = len(target) &^ 1; !kernel.HasAVX2 || done == 0 {
 		return 0, 0
 	}
 	return distanceAVX2(&v[0], &target[0], done, weights.First, weights.Second), done
 }
 
 func exchangeFast(u, v Vector, weights, factors Pair) (done int) {
-	if done = len(u) / 2 &^ 1; !hasAVX2 || done == 0 {
+	if done = len(u) / 2 &^ 1; !kernel.HasAVX2 || done == 0 {
 		return 0
 	}
 	exchangeAVX2(&u[0], &v[0], done, weights.First, weights.Second, factors.First, factors.Second)

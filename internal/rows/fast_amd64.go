@@ -2,11 +2,9 @@
 
 package rows
 
-import "golang.org/x/sys/cpu"
+import "github.com/gossipcalc/gossipcalc/internal/kernel"
 
 const lanes = 4
-
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 // target returns where to prefetch from. With nothing ahead that is x, which is read anyway.
 func target(x, ahead []float64) *float64 {
@@ -17,7 +15,7 @@ func target(x, ahead []float64) *float64 {
 }
 
 func dotsFast(dst, x, v, ahead []float64) bool {
-	if !hasAVX2 || len(v) < lanes || len(x) == 0 {
+	if !kernel.HasAVX2 || len(v) < lanes || len(x) == 0 {
 		return false
 	}
 	dotsAVX2(&dst[0], &x[0], &v[0], len(dst), len(v), target(x, ahead))
@@ -25,7 +23,7 @@ func dotsFast(dst, x, v, ahead []float64) bool {
 }
 
 func accumulateFast(dst, x, scales, ahead []float64) bool {
-	if !hasAVX2 || len(dst) < lanes || len(x) == 0 {
+	if !kernel.HasAVX2 || len(dst) < lanes || len(x) == 0 {
 		return false
 	}
 	accumulateAVX2(&dst[0], &x[0], &scales[0], len(scales), len(dst), target(x, ahead))
@@ -35,7 +33,7 @@ func accumulateFast(dst, x, scales, ahead []float64) bool {
 // gramFast moves a tile that would pass the last column back, and leaves out what it then repeats.
 func gramFast(sum, x, weights []float64, width int) bool {
 	const tall, wide = 4, 8
-	if !hasAVX2 || width < wide || len(x) == 0 {
+	if !kernel.HasAVX2 || width < wide || len(x) == 0 {
 		return false
 	}
 	var tile [tall][wide]float64
@@ -57,18 +55,18 @@ func gramFast(sum, x, weights []float64, width int) bool {
 // The sparse kernels give up at an index out of range, where their twins then panic.
 func sparseDotsFast(x *Sparse, dst, v []float64) bool {
 	entries := min(len(x.Columns), len(x.Values))
-	return hasAVX2 && min(len(dst), entries, len(v)) > 0 && len(dst) < len(x.Offsets) &&
+	return kernel.HasAVX2 && min(len(dst), entries, len(v)) > 0 && len(dst) < len(x.Offsets) &&
 		sparseDotsAVX2(&dst[0], len(dst), &x.Offsets[0], &x.Columns[0], &x.Values[0], entries, &v[0], len(v))
 }
 
 func sparseAccumulateFast(x *Sparse, dst, scales []float64) bool {
 	entries := min(len(x.Columns), len(x.Values))
-	return hasAVX2 && min(len(scales), entries, len(dst)) > 0 && len(scales) < len(x.Offsets) &&
+	return kernel.HasAVX2 && min(len(scales), entries, len(dst)) > 0 && len(scales) < len(x.Offsets) &&
 		sparseAccumulateAVX2(&scales[0], len(scales), &x.Offsets[0], &x.Columns[0], &x.Values[0], entries, &dst[0], len(dst))
 }
 
 func logisticFast(dst, margins, labels []float64) bool {
-	if !hasAVX2 || len(dst) < lanes {
+	if !kernel.HasAVX2 || len(dst) < lanes {
 		return false
 	}
 	logisticAVX2(&dst[0], &margins[0], &labels[0], len(dst))
@@ -76,7 +74,7 @@ func logisticFast(dst, margins, labels []float64) bool {
 }
 
 func expFast(dst, x []float64) bool {
-	if !hasAVX2 || len(dst) < lanes {
+	if !kernel.HasAVX2 || len(dst) < lanes {
 		return false
 	}
 	expAVX2(&dst[0], &x[0], len(dst))
@@ -84,21 +82,21 @@ func expFast(dst, x []float64) bool {
 }
 
 func combineFast(dst []float64, a float64, x []float64, b float64, y []float64) (squares float64, done int) {
-	if done = len(dst) &^ (lanes - 1); !hasAVX2 || done == 0 {
+	if done = len(dst) &^ (lanes - 1); !kernel.HasAVX2 || done == 0 {
 		return 0, 0
 	}
 	return combineAVX2(&dst[0], a, &x[0], b, &y[0], done), done
 }
 
 func distanceFast(x, y []float64) (squares float64, done int) {
-	if done = len(x) &^ (lanes - 1); !hasAVX2 || done == 0 {
+	if done = len(x) &^ (lanes - 1); !kernel.HasAVX2 || done == 0 {
 		return 0, 0
 	}
 	return distanceAVX2(&x[0], &y[0], done), done
 }
 
 func sharesFast(dst, totals, x []float64, rival float64) (sum float64, done int) {
-	if done = len(dst) &^ (lanes - 1); !hasAVX2 || done == 0 {
+	if done = len(dst) &^ (lanes - 1); !kernel.HasAVX2 || done == 0 {
 		return 0, 0
 	}
 	return sharesAVX2(&dst[0], &totals[0], &x[0], rival, done), done
